@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from coursebook import course
-from coursebook.homework import masters, questions, records
+from coursebook.homework.authoring import masters, questions
+from coursebook.homework.handout import records
 
 from .students import right_answers
 from .timing import header, row

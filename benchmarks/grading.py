@@ -13,7 +13,8 @@ import pandas as pd
 from nbformat import NotebookNode
 
 from coursebook import copying, course, saving
-from coursebook.homework import masters, records
+from coursebook.homework.authoring import masters
+from coursebook.homework.handout import records
 
 from . import students
 from .timing import header, machine, row, time_command

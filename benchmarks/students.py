@@ -3,10 +3,10 @@
 import nbformat
 from nbformat import NotebookNode
 
-from coursebook.homework.inside.checking import Plain
-from coursebook.homework.masters import SOLUTION, Master, role
-from coursebook.homework.questions import Key, answer_keys
-from coursebook.homework.records import Record
+from coursebook.homework.authoring.masters import SOLUTION, Master, role
+from coursebook.homework.authoring.questions import Key, answer_keys
+from coursebook.homework.handout.records import Record
+from coursebook.homework.sandbox.inside.checking import Plain
 
 
 def handout(record: Record) -> NotebookNode:

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import CourseError, course, twins
 from .execution import Executor, failed_claims
-from .homework import pages
+from .homework.handout import pages
 
 
 def execute(root: Path, jobs: int | None = None) -> Executor:

@@ -163,7 +163,9 @@ def assign(
     """Write DIR/<id>.zip for each student, with a notebook and their own data."""
     root = course_root()
     from .course import choose
-    from .homework import assigning, masters, records, rosters
+    from .homework.authoring import masters
+    from .homework.handout import assigning, records
+    from .homework.lms import rosters
 
     none = "This course has no homework masters. Copy the folder homework from a checkout."
     folders = masters.folders(root)
@@ -171,7 +173,7 @@ def assign(
     students = rosters.read(roster, encoding)
     for note in assigning.assign(root, master, students, out, reissue):
         print(note)
-    print(f"Zips written to {out}: {len(students)}.")
+    print(f"Zips written to {out}: {len(students.students)}.")
     print(f"Grading needs {root / records.FOLDER}. Back it up, and keep it private.")
 
 
@@ -192,12 +194,14 @@ def grade(
     """Run each submission in a sandbox, and write DIR/grades.csv and a feedback page for each."""
     root = course_root()
     from .course import choose
-    from .homework import grading, records, running
+    from .homework.grading import grader
+    from .homework.handout import records
+    from .homework.sandbox import limits as bounds
 
     none = f"Nothing has been assigned from this folder: it has no {records.FOLDER}."
     name = choose(name, records.assignments(root), none)
-    limits = running.Limits(seconds, int(memory * 2**30))
-    print(*grading.grade(root, name, submissions, out, limits, trust_submissions), sep="\n")
+    limits = bounds.Limits(seconds, int(memory * 2**30))
+    print(*grader.grade(root, name, submissions, out, limits, trust_submissions), sep="\n")
     print(f"The gradebook is {out / 'grades.csv'}")
 
 

@@ -7,7 +7,7 @@ import lib
 from lib.data import datasets
 
 from . import COURSE, CourseError, course
-from .homework import masters
+from .homework.authoring import masters
 
 LITTER = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", "_data")
 

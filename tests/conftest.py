@@ -98,7 +98,7 @@ def course(tmp_path):
 
 @pytest.fixture(scope="session")
 def real_masters():
-    from coursebook.homework import masters  # lib's tests also run where this cannot be imported
+    from coursebook.homework.authoring import masters
 
     if not (folders := masters.folders(ROOT)):
         pytest.skip("this copy of the course has no homework masters")
@@ -108,7 +108,7 @@ def real_masters():
 @pytest.fixture(scope="session")
 def private_lines(real_masters):
     """The lines of the homework's solution and scoring cells that set or score an answer."""
-    from coursebook.homework import masters
+    from coursebook.homework.authoring import masters
 
     found = set()
     for folder in real_masters.values():

@@ -1,6 +1,14 @@
 """Homework: masters, each student's own bundle, and grading. A master imports these names."""
 
-from .questions import Choice, Names, Number, Question, Written, redraw_unless, with_hints_that_fit
+from .authoring.questions import (
+    Choice,
+    Names,
+    Number,
+    Question,
+    Written,
+    redraw_unless,
+    with_hints_that_fit,
+)
 
 __all__ = [
     "Choice",

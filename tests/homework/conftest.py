@@ -7,9 +7,12 @@ import pytest
 
 from benchmarks import students
 from coursebook import CourseError
-from coursebook.homework import assigning, grading, records, sandbox
-from coursebook.homework.masters import Master
-from coursebook.homework.running import Limits
+from coursebook.homework.authoring.masters import Master
+from coursebook.homework.grading import grader
+from coursebook.homework.handout import assigning, records
+from coursebook.homework.lms.rosters import Roster, Student
+from coursebook.homework.sandbox import launchers
+from coursebook.homework.sandbox.limits import Limits
 
 GENERATOR = """\
 import pandas as pd
@@ -59,7 +62,7 @@ Written({"Says what the mean is": 2}, model=f"The marker's note: {the_mean:.1f}"
 @pytest.fixture(scope="session")
 def bubblewrap():
     try:
-        return sandbox.bubblewrap([])
+        return launchers.bubblewrap([])
     except CourseError as error:
         strict = os.environ.get("CI") and sys.platform == "linux"
         (pytest.fail if strict else pytest.skip)(str(error).splitlines()[0])
@@ -78,7 +81,8 @@ class Term:
         return Master(self.root / "homework" / self.name)
 
     def assign(self, *ids, reissue=False, **named):
-        roster = dict.fromkeys(ids, "") | named
+        names = dict.fromkeys(ids, "") | named
+        roster = Roster({id.casefold(): Student(id, name) for id, name in names.items()})
         return assigning.assign(self.root, self.master, roster, self.root / "zips", reissue)
 
     def record(self, student):
@@ -98,7 +102,7 @@ class Term:
 
     def grade(self, seconds=60, trusted=False):
         limits = Limits(seconds, 2**30)
-        self.said = grading.grade(self.root, self.name, self.inbox, self.out, limits, trusted)
+        self.said = grader.grade(self.root, self.name, self.inbox, self.out, limits, trusted)
         return self.sheet("grades.csv")
 
     def sheet(self, name, key="id"):

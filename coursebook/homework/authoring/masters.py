@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from .. import CourseError, twins
-from .inside.checking import plain
+from ... import CourseError, twins
+from ..sandbox.inside.checking import plain
 from .questions import Key, Question, Redraw, Written, confusable, is_right
 
 GIVEN, SOLUTION, SCORING = ROLES = "given", "solution", "scoring"

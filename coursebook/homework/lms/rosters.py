@@ -1,9 +1,10 @@
 """Who is in the class."""
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import CourseError
+from ... import CourseError
 from . import sheets
 
 MOST_STUDENTS = 5000
@@ -11,6 +12,24 @@ SAFE_ID = re.compile(r"\w([\w .@+'-]{0,58}\w)?")
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
 CANVAS_EXTRAS = {"points possible", "manual posting"}  # rows under its gradebook's header
+
+
+@dataclass
+class Student:
+    id: str  # names their files, and seeds their data
+    name: str = ""
+    aliases: list[str] = field(default_factory=list)  # the roster's other identifiers for them
+    dropped: bool = False
+
+    @property
+    def identifiers(self) -> list[str]:
+        return [self.id, *self.aliases]
+
+
+@dataclass
+class Roster:
+    students: dict[str, Student]  # by id in lower case
+    system: str = "plain"
 
 
 def name_in(row: dict[str, str]) -> str:
@@ -36,8 +55,7 @@ def fault_in(student: str) -> str | None:
     return None
 
 
-def read(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """Each student's name by their id. The name is empty if the roster has none."""
+def read(path: Path, encoding: str | None = None) -> Roster:
     roster, lines = {}, dict[str, int]()
     for line, row in sheets.read(path, encoding).items():
         student = row["id"]
@@ -47,9 +65,9 @@ def read(path: Path, encoding: str | None = None) -> dict[str, str]:
             raise CourseError(f"Line {line} of {path.name} {fault}.")
         if (earlier := lines.setdefault(student.casefold(), line)) != line:
             raise CourseError(f"Lines {earlier} and {line} of {path.name} share the id {student}.")
-        roster[student] = name_in(row)
+        roster[student.casefold()] = Student(student, name_in(row))
     if not 0 < len(roster) <= MOST_STUDENTS:
         raise CourseError(
             f"{path.name} lists {len(roster):,} students. It needs 1 to {MOST_STUDENTS:,}."
         )
-    return roster
+    return Roster(roster)

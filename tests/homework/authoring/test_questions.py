@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lib
-from coursebook.homework import Choice, Names, Number, Question, handouts
-from coursebook.homework.inside.checking import plain
-from coursebook.homework.questions import earned, is_right
+from coursebook.homework import Choice, Names, Number, Question
+from coursebook.homework.authoring.questions import earned, is_right
+from coursebook.homework.sandbox.inside.checking import plain
 
 
 @pytest.mark.parametrize(
@@ -49,28 +49,3 @@ def test_a_conclusion_counts_only_beside_a_right_result():
     assert earned(key, {"n": 7.01, "kept": 7.0, "big": "yes"}) == 0
     with pytest.raises(ValueError, match="guessed"):
         Question(1, big=Choice(True))
-
-
-def test_hints_speak_of_form_and_mistakes_but_hold_no_answer(capsys):
-    key = Question(1, v=Number(1234.5, {"That is the SD.": 35.1}), big=Choice("no")).key
-    source, variables = handouts.hints_file([key]), {}
-    assert "1234" not in source and "35.1" not in source
-    for code in (
-        source,
-        "check('v'); v = 35.1; big = 'maybe'; check('v', 'big'); v = 1, 2; check('v')",
-    ):
-        exec(code, variables)
-    assert capsys.readouterr().out.splitlines() == [
-        "v: not answered yet.",
-        "v: That is the SD.",
-        "big: should be one of 'yes', 'no'.",
-        "v: should be one number, but it is (1, 2)",
-    ]
-
-
-def test_a_hint_cannot_be_used_to_confirm_another_answer():
-    key = Question(1, fitted=Number(0.41), held_out=Number(0.3, {"That is in-sample.": 0.41})).key
-    exec(handouts.hints_file([key]), hints := {})
-    assert "in-sample" in hints["advice"]("held_out", {"held_out": 0.41, "fitted": 0.41})
-    assert "in-sample" in hints["advice"]("held_out", {"held_out": 0.9, "fitted": 0.9})
-    assert "in-sample" not in hints["advice"]("held_out", {"held_out": 0.41})

@@ -6,9 +6,10 @@ from pathlib import Path
 import joblib
 from tqdm import tqdm
 
-from .. import CourseError, saving
+from ... import CourseError, saving
+from ..authoring.masters import Master
+from ..lms.rosters import Roster
 from . import handouts, records
-from .masters import Master
 from .records import Record
 
 SHARED_FROM = 12  # with fewer students than this, starting workers costs more than it saves
@@ -25,10 +26,9 @@ def prepare(master: Master, student: str, seed: int, earlier: Record | None) -> 
     return Record(student, "", master.stamp, master.generator, files, questions)
 
 
-def assign(
-    root: Path, master: Master, roster: dict[str, str], out: Path, reissue: bool
-) -> list[str]:
+def assign(root: Path, master: Master, enrolled: Roster, out: Path, reissue: bool) -> list[str]:
     """Write the records and then the zips, and return anything that the instructor should know."""
+    roster = {student.id: student.name for student in enrolled.students.values()}
     stored, secret = records.load(root, master.name), records.secret(root)
     ids = {student.casefold() for student in roster}
     for gone in stored.keys() - ids:

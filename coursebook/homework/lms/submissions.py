@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from .records import Record
+from .rosters import Roster
 
 MOST_BYTES, MOST_TEXT, MOST_CELLS, MOST_NOTEBOOKS = 50_000_000, 500_000, 1000, 10
 CANVAS = re.compile(r"(?P<name>[^_]*)_(?P<late>late_)?(?P<user>\d+)_\d+_(?P<file>.+)", re.I)
@@ -105,10 +105,10 @@ def words(name: str) -> list[str]:
 class Matcher:
     """Says whose a file is, from every clue in its name. Clues that disagree match nobody."""
 
-    def __init__(self, records: dict[str, Record]) -> None:
-        self.ids, self.by_name = set(records), defaultdict(set)
-        for student, record in records.items():
-            parts = words(record.name)
+    def __init__(self, roster: Roster) -> None:
+        self.ids, self.by_name = set(roster.students), defaultdict(set)
+        for student, enrolled in roster.students.items():
+            parts = words(enrolled.name)
             for turn in range(len(parts)):  # "Jane Doe" is also Canvas's "doejane"
                 self.by_name["".join(parts[turn:] + parts[:turn])].add(student)
 
@@ -136,12 +136,10 @@ class Matcher:
         return agreed.pop()
 
 
-def collect(
-    folder: Path, records: dict[str, Record]
-) -> tuple[dict[str, list[Submission]], dict[str, str]]:
+def collect(folder: Path, roster: Roster) -> tuple[dict[str, list[Submission]], dict[str, str]]:
     """The files of each student, and why each of the other files matched nobody."""
-    matcher, unmatched = Matcher(records), {}
-    matched: dict[str, list[Submission]] = {student: [] for student in records}
+    matcher, unmatched = Matcher(roster), {}
+    matched: dict[str, list[Submission]] = {student: [] for student in roster.students}
     for submission in read(folder):
         try:
             matched[matcher.owner(submission)].append(submission)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import tempfile
 import threading
@@ -13,19 +14,16 @@ from typing import IO, Any
 
 import psutil
 
-from .. import CourseError
+from ... import CourseError
+from ..handout.records import Record
 from .inside.checking import Plain, plain
-from .records import Record
-from .sandbox import Launcher
+from .launchers import Launcher
+from .limits import CELLS_OF_TIME, Limits
 
-MOST_PROCESSES, MOST_REPORT_BYTES, MOST_RESTARTS, CELLS_OF_TIME = 64, 40_000_000, 3, 5
+MOST_PROCESSES, MOST_REPORT_BYTES, MOST_RESTARTS = 64, 40_000_000, 3
+# A path to the data that works only on the student's own computer.
+OWN_PATH = re.compile(r"""(?<![\w"'])[rR]?(["'])(?:(?!\1).){0,300}[/\\]data\.csv\1""")
 FLOODED = "produced too much output"
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float  # for one cell. A whole notebook gets CELLS_OF_TIME times as long
-    memory: int
 
 
 @dataclass
@@ -143,6 +141,7 @@ class Supervisor:
     def run(self, record: Record, cells: dict[int, str]) -> tuple[Run, list[str]]:
         """The last attempt at these numbered cells, and a note on each cell that was left out."""
         notes: list[str] = []
+        cells = {number: OWN_PATH.sub('"data.csv"', text) for number, text in cells.items()}
         while (run := self.attempt(record, cells)).answers is None:
             fault = run.fault or "killed the kernel"
             if run.cell is None or len(notes) > MOST_RESTARTS:

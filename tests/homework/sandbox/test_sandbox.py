@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from coursebook import CourseError
-from coursebook.homework import sandbox
+from coursebook.homework.sandbox import launchers
 
 MISHAPS = {
     "error": ("1 / 0", "raised ZeroDivisionError"),
@@ -70,7 +70,7 @@ def test_a_submission_sees_nothing_private_and_has_no_network(term, bubblewrap, 
             f"import os, socket\nprint('files', sum(map(os.path.exists, {paths})))",
             f"print('connects', socket.socket().connect_ex({server.getsockname()}) == 0)",
             "print('token', os.environ.get('A_TOKEN'))",
-            f"print('writes', os.access({str(sandbox.LIB)!r}, os.W_OK))",
+            f"print('writes', os.access({str(launchers.LIB)!r}, os.W_OK))",
         )
         pages = []
         for trusted in False, True:  # the second run shows that the probes do work
@@ -92,8 +92,8 @@ def test_a_python_that_fails_to_start_is_tried_again_and_never_costs_points(term
     term.assign("a")
     term.submit("a")
     broken = [sys.executable, "-c", "raise SystemExit(1)"]
-    commands = iter([broken] * 4 + [sandbox.Launcher([]).command()])
-    monkeypatch.setattr(sandbox.Launcher, "command", lambda _: next(commands))
+    commands = iter([broken] * 4 + [launchers.Launcher([]).command()])
+    monkeypatch.setattr(launchers.Launcher, "command", lambda _: next(commands))
     with pytest.raises(CourseError, match="did not start"):
         term.grade(trusted=True)
     assert term.grade(trusted=True)["a"]["score"] == "3"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import CourseError, saving
-from . import sheets
-from .records import Record
+from ... import CourseError, saving
+from ..handout.records import Record
+from ..lms import sheets
 
 
 @dataclass

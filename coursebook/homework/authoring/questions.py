@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inside.checking import Plain, as_kind, bucket, plain
+from ..sandbox.inside.checking import Plain, as_kind, bucket, plain
 
 Key = dict[str, Any]
 FEWEST_RUNS, SPREADS = 30, 6  # with 30 runs, a right answer strays 6 SDs twice in a million

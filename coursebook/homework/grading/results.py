@@ -1,23 +1,18 @@
 """What one student's files come to: a status, answers, and notes for the gradebook."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import saving
-from . import feedback, handouts
-from .inside.checking import Plain
-from .masters import digest
-from .questions import Key
-from .records import Record
-from .running import Supervisor
-from .sandbox import LIB
-from .submissions import Cells, Submission
-
-# A path to the data that works only on the student's own computer.
-OWN_PATH = re.compile(r"""(?<![\w"'])[rR]?(["'])(?:(?!\1).){0,300}[/\\]data\.csv\1""")
+from ... import saving
+from ..authoring.masters import digest
+from ..handout.records import Record
+from ..lms.submissions import Cells, Submission
+from ..sandbox.inside.checking import Plain
+from ..sandbox.launchers import LIB
+from ..sandbox.supervisor import Supervisor
+from . import feedback, written
 
 
 @dataclass
@@ -33,19 +28,6 @@ class Result:
     @property
     def html(self) -> str:
         return str(json.loads(self.stored.read_bytes())["html"]) if self.stored else ""
-
-
-def written_answer(question: Key, cells: Cells, blank: Cells) -> str:
-    """The text from a question's answer cell up to the next cell that was handed out."""
-    label, found = handouts.answer_label(question), []
-    rubric = handouts.blanks(question)[0].source
-    starts = [i for i, (_, text) in enumerate(cells) if label.strip("*") in text]
-    starts += [i + 1 for i, (_, text) in enumerate(cells) if text == rubric]
-    for cell in cells[min(starts) :] if starts else ():
-        if cell in blank and label not in cell[1]:
-            break
-        found.append(cell[1].replace(label, "").replace(handouts.PROMPT, "").strip())
-    return "\n\n".join(filter(None, found))
 
 
 def errors_in(outputs: dict[int, Any]) -> list[str]:
@@ -71,7 +53,6 @@ class Examiner:
         key = digest(self.setting, json.dumps([cells, record.files, record.answer_names]))
         if not (path := self.store / f"{key}.json").exists():
             code = {n: text for n, (kind, text) in enumerate(cells, start=1) if kind == "code"}
-            code = {number: OWN_PATH.sub('"data.csv"', text) for number, text in code.items()}
             run, notes = self.supervisor.run(record, code)
             stored = {"answers": run.answers or {}, "notes": notes + errors_in(run.outputs)}
             html = feedback.notebook_html(cells, run.outputs)
@@ -79,7 +60,7 @@ class Examiner:
         return path
 
     def examine(self, record: Record, files: list[Submission]) -> Result:
-        blank = tuple((cell.cell_type, cell.source.strip()) for cell in record.cells)
+        blank = written.handed_out(record)
         notes = [f"{file.path}: {file.fault}" for file in files if file.fault]
         notes += ["marked late by Canvas"] * any(file.late for file in files)
         versions = {}
@@ -90,7 +71,9 @@ class Examiner:
                 else:
                     notes.append(f"{file.path}: it is the notebook for {notebook.assignment}")
         if len(versions) > 1:
-            versions.pop(blank, None)  # the untouched handout, sent along with the work
+            # The untouched handout is often sent along with the work.
+            worked = {c: n for c, n in versions.items() if not written.is_untouched(record, c)}
+            versions = worked or dict([versions.popitem()])
         paths = ", ".join(file.path for file in files if file.notebooks)
         if not versions:
             return Result("unreadable" if files else "missing", notes)
@@ -106,12 +89,8 @@ class Examiner:
             notes.append("it has no answers: it may be blank, or the wrong file")
         elif any(text.startswith("check(") for _, text in set(blank) - set(cells)):
             notes.append("checks were edited or deleted, which does not change the score")
-        written = {
-            question["name"]: written_answer(question, cells, blank)
-            for question in record.questions
-            if "rubric" in question
-        }
+        texts = written.answers(record, cells)
         troubled = empty or bool(stored["notes"])
         return Result(
-            "graded", notes + stored["notes"], stored["answers"], written, path, asides, troubled
+            "graded", notes + stored["notes"], stored["answers"], texts, path, asides, troubled
         )

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import nbformat
 
-from .. import saving
-from . import handouts, masters, questions, records
-from .inside import checking
+from ... import saving
+from ..authoring import masters, questions
+from ..sandbox.inside import checking
+from . import handouts, records
 
 PRACTICE = "practice"  # its id, and its secret too
 

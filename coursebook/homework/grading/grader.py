@@ -7,11 +7,14 @@ import joblib
 import psutil
 from tqdm import tqdm
 
-from .. import CourseError
-from . import records, sandbox, submissions
+from ... import CourseError
+from ..handout import records
+from ..lms import enrolment, submissions
+from ..sandbox import launchers
+from ..sandbox.limits import Limits
+from ..sandbox.supervisor import Supervisor
 from .gradebook import Grade, Gradebook
 from .results import Examiner
-from .running import Limits, Supervisor
 
 
 def summary(grades: list[Grade], unmatched: dict[str, str]) -> list[str]:
@@ -39,9 +42,9 @@ def grade(
     if out.resolve().is_relative_to(folder.resolve()):
         raise CourseError("--out must lie outside the submissions' folder, which is never changed.")
     private = [root, folder, out]
-    launcher = sandbox.Launcher([]) if trusted else sandbox.bubblewrap(private)
+    launcher = launchers.choose(private, trusted)
     handed_out, book = records.load(root, assignment), Gradebook(out, assignment)
-    files, unmatched = submissions.collect(folder, handed_out)
+    files, unmatched = submissions.collect(folder, enrolment.load(root, assignment))
     for student, latest in handed_out.items():
         versions = {notebook.version for file in files[student] for notebook in file.notebooks}
         handed_out[student] = records.worked_from(root, assignment, latest, versions)

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from benchmarks import students
-from coursebook.homework import handouts, masters, pages, questions
+from coursebook.homework.authoring import masters, questions
+from coursebook.homework.handout import handouts, pages
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FOLDERS = masters.folders(ROOT)
 each_assignment = pytest.mark.parametrize("name", FOLDERS)
 

@@ -13,10 +13,10 @@ from nbconvert.preprocessors import TagRemovePreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from .. import twins
-from .inside import checking
-from .masters import HEADING, SCORING, SOLUTION, Master, digest
-from .questions import Key, answer_keys, buckets
+from ... import twins
+from ..authoring.masters import HEADING, SCORING, SOLUTION, Master, digest
+from ..authoring.questions import Key, answer_keys, buckets
+from ..sandbox.inside import checking
 
 INSTRUCTIONS = """\
 **How this works.** The data are simulated, and yours are different from everyone else's, so your \

@@ -11,8 +11,8 @@ from pathlib import Path
 import lib
 from lib.data import datasets
 
-from .. import CourseError
-from ..kernels import kernel_environment
+from ... import CourseError
+from ...kernels import kernel_environment
 
 INSIDE = Path(__file__).parent / "inside"
 LIB = Path(lib.__file__).parent
@@ -82,3 +82,7 @@ def bubblewrap(private: list[Path]) -> Launcher:
     if trial.returncode:
         raise CourseError(NO_SANDBOX.format(reason=trial.stderr.decode(errors="replace").strip()))
     return Launcher(prefix)
+
+
+def choose(private: list[Path], trusted: bool) -> Launcher:
+    return Launcher([]) if trusted else bubblewrap(private)

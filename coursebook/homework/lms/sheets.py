@@ -10,7 +10,7 @@ from typing import Any
 
 from lib.data.reading import read_cells
 
-from .. import CourseError
+from ... import CourseError
 
 MOST_BYTES = 20_000_000
 FORMULA = re.compile(r"\s*[=+\-@]")

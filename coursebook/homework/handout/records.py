@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from .. import CourseError, saving
-from .questions import Key, answer_keys
+from ... import CourseError, saving
+from ..authoring.questions import Key, answer_keys
 
 FOLDER, FORMAT = "course-records", 1
 

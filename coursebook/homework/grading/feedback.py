@@ -8,8 +8,8 @@ import nh3
 from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..rendered import TEMPLATES
-from .submissions import Cells
+from ...rendered import TEMPLATES
+from ..lms.submissions import Cells
 
 MOST_SHOWN = 10_000  # characters of one cell or one piece of printed text
 PICTURES = "data:image/png;base64,", "data:image/jpeg;base64,"

@@ -6,12 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .. import CourseError, saving
-from . import feedback, marks, questions, sheets
+from ... import CourseError, saving
+from ..authoring import questions
+from ..authoring.masters import digest
+from ..authoring.questions import Key
+from ..handout.records import Record
+from ..lms import sheets
+from . import feedback, marks
 from .marks import Marks
-from .masters import digest
-from .questions import Key
-from .records import Record
 from .results import Result
 
 

@@ -1,0 +1,1 @@
+"""Masters: what an assignment asks, and what earns its points."""

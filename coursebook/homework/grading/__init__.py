@@ -1,0 +1,1 @@
+"""From submissions and the instructor's marks to scores and feedback."""

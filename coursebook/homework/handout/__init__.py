@@ -1,0 +1,1 @@
+"""What students are given, and the instructor's record of it."""
