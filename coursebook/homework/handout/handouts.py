@@ -61,7 +61,9 @@ def version(data: str, questions: list[Key]) -> str:
     return digest(data, *(" ".join(question["answers"]) for question in questions))
 
 
-def notebook(master: Master, student: str, data: str, questions: list[Key]) -> NotebookNode:
+def notebook(
+    master: Master, student: str, data: str, questions: list[Key], instructions: str = INSTRUCTIONS
+) -> NotebookNode:
     cells = [[copy.deepcopy(cell)] for cell in master.cells]
     for number, question in enumerate(questions, start=1):
         text = cells[question["heading"]][0]
@@ -69,7 +71,7 @@ def notebook(master: Master, student: str, data: str, questions: list[Key]) -> N
         numbered = f"## {number}. {question['title']} ({points(question['points'])})"
         text.source = text.source[: heading.start()] + numbered + text.source[heading.end() :]
         cells[question["cell"]] += blanks(question)
-    cells[0] += [new_markdown_cell(INSTRUCTIONS), new_code_cell("from hints import check")]
+    cells[0] += [new_markdown_cell(instructions), new_code_cell("from hints import check")]
     issued = {"assignment": master.name, "id": student, "version": version(data, questions)}
     about = {"kernelspec": twins.KERNEL, "homework": issued}
     whole = new_notebook(cells=[cell for group in cells for cell in group], metadata=about)
@@ -104,9 +106,12 @@ def hints_file(questions: list[Key]) -> str:
     return f"{inspect.getsource(checking)}\n\nKNOWN = {pprint.pformat(known, width=100)}\n"
 
 
-def files(master: Master, student: str, data: str, questions: list[Key]) -> dict[str, str]:
+def files(
+    master: Master, student: str, data: str, questions: list[Key], instructions: str = INSTRUCTIONS
+) -> dict[str, str]:
+    shown = notebook(master, student, data, questions, instructions)
     return {
-        f"{student}.ipynb": nbformat.writes(notebook(master, student, data, questions)) + "\n",
+        f"{student}.ipynb": nbformat.writes(shown) + "\n",
         "data.csv": data,
         "hints.py": hints_file(questions),
     }

@@ -6,12 +6,18 @@ It knows only the fingerprints of the results that some common mistakes give on 
 import hashlib
 import math
 import sys
+import unicodedata
 from typing import Any
 
 import numpy as np
 
 Plain = float | str | list[str] | None
 KNOWN: dict[str, Any] = {}  # filled in at the end of each student's copy
+
+
+def identifier(text: object) -> str:
+    """A student's id, username or email in the form in which they are compared."""
+    return unicodedata.normalize("NFKC", str(text)).strip().casefold()
 
 
 def plain(value: Any) -> Plain:
