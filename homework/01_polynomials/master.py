@@ -47,6 +47,7 @@ middle_residual = line.resid[middle].mean()
 # %% tags=["scoring"]
 Question(
     2,
+    "Chapter 1, Would a straight line do?",
     line_slope=Number(
         line_slope,
         {
@@ -88,6 +89,7 @@ bare = smf.ols("wellbeing ~ hours + hours**2", data).fit()
 square_alone = smf.ols("wellbeing ~ I(hours**2)", data).fit()
 Question(
     2,
+    "Chapter 1, Bending the line with a square",
     square_coefficient=Number(
         square_coefficient,
         {
@@ -117,6 +119,7 @@ cube_helps = "yes" if cube_p < 0.05 else "no"
 redraw_unless(not 0.035 < cube_p < 0.07, "the test of the cube is not on a knife-edge")
 Question(
     1,
+    "Chapter 1, How many powers do we need?",
     cube_t=Number(
         cube_t,
         {
@@ -157,6 +160,7 @@ def wrong_tangents(x):
 
 Question(
     2,
+    "Chapter 1, What do the coefficients mean?",
     tangent_at_2=Number(tangent_at_2, wrong_tangents(2)),
     tangent_at_12=Number(tangent_at_12, wrong_tangents(12)),
 )
@@ -177,6 +181,7 @@ centred_slope = centred.params["hours"]
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 1, Centring moves the zero",
     centred_slope=Number(
         centred_slope,
         {
@@ -204,6 +209,7 @@ people_past_peak = past.sum()
 redraw_unless(25 <= people_past_peak < 0.48 * len(data), "a fair minority lies past the peak")
 Question(
     2,
+    "Chapter 1, Does the curve really come down?",
     peak_hours=Number(
         peak_hours,
         {
@@ -245,6 +251,7 @@ redraw_unless(
 SWAPPED = "This slope belongs to the other side of the peak."
 Question(
     2,
+    "Chapter 1, Fit a line on each side",
     slope_before_peak=Number(
         slope_before_peak,
         {SWAPPED: slope_after_peak, "This line is fitted to everybody. Split first.": line_slope},
@@ -270,6 +277,7 @@ closer_curve = "logarithm" if logarithm_r2 > quadratic_r2 else "quadratic"
 redraw_unless(abs(logarithm_r2 - quadratic_r2) > 0.005, "one curve fits better than the other")
 Question(
     2,
+    "Chapter 1, Give the quadratic a rival",
     logarithm_r2=Number(
         logarithm_r2,
         {
@@ -297,6 +305,7 @@ logarithm_at_30 = logarithm.predict(triathlete).iloc[0]
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 1, Give the quadratic a rival",
     quadratic_at_30=Number(
         quadratic_at_30,
         {
@@ -326,6 +335,7 @@ Written(
         "Explains what a significant square does and does not show": 1,
         "Says what this study can tell us about triathletes, and about cause": 1,
     },
+    section="Chapter 1, Writing it up",
     model=f"""The square is {b2:.3f}, 95% CI {lib.apa.interval(quadratic.conf_int().iloc[-1], 3)},
     and the quadratic peaks at {peak_hours:.1f} hours {lib.apa.interval((peak.low, peak.high), 1)},
     with {people_past_peak} people past it. The slope is {rise.estimate:.2f}

@@ -51,6 +51,7 @@ redraw_unless(not 0.03 < top.p_value < 0.08, "the three-way test is not on a kni
 TWO_WAY = "This belongs to a two-way term. Pick the row that names all three predictors."
 Question(
     2,
+    "Chapter 2, Bad days, talking and gender",
     three_way_b=Number(
         three_way_b,
         {
@@ -86,6 +87,7 @@ raw = fit.params
 gap, gap_x, gap_z = (raw[f"{term}condition[T.pressure]"] for term in ("", "anxiety:", "span:"))
 Question(
     2,
+    "Chapter 2, Centring changes the question",
     typical_calm_slope=Number(
         typical_calm_slope,
         {
@@ -128,6 +130,7 @@ GAP = "This is the three-way term, which is the gap between the two simple inter
 OTHER = "This belongs to the other condition."
 Question(
     2,
+    "Chapter 2, Taking the interaction apart",
     calm_interaction=Number(calm_interaction, {GAP: three_way_b, OTHER: pressure_interaction}),
     pressure_interaction=Number(pressure_interaction, {GAP: three_way_b, OTHER: calm_interaction}),
 )
@@ -150,6 +153,7 @@ span_4_se = np.sqrt(cov.loc[x, x] + 4**2 * cov.loc[xz, xz] + 2 * 4 * cov.loc[x, 
 variances = cov.loc[x, x] + 4**2 * cov.loc[xz, xz]
 Question(
     2,
+    "Chapter 2, A simple slope by hand",
     span_4_slope=Number(
         span_4_slope,
         {
@@ -201,7 +205,9 @@ def probed(sds):
     )
 
 
-Question(2, low_span_slope=probed(-1), high_span_slope=probed(1))
+Question(
+    2, "Chapter 2, All the simple slopes", low_span_slope=probed(-1), high_span_slope=probed(1)
+)
 
 # %% [markdown]
 # ## Where is the slope clear?
@@ -222,6 +228,7 @@ redraw_unless(
 )
 Question(
     1,
+    "Chapter 2, Where is the effect clear? The Johnson-Neyman method",
     span_bound=Number(
         span_bound,
         {
@@ -254,6 +261,7 @@ redraw_unless(not 0.035 < square_p < 0.07, "the test of the square is not on a k
 three_way_with_squares = curved.estimate[top.name]
 Question(
     2,
+    "Chapter 3, A curve can pose as an interaction",
     interaction_with_squares=Number(
         interaction_with_squares,
         {
@@ -296,6 +304,7 @@ powers = np.mean(abs(t_values) > critical, axis=1)
 redraw_unless(0.15 < powers.mean() < 0.95, "power is not at its floor or its ceiling")
 Question(
     2,
+    "Chapter 3, Finding power by simulation",
     simulated_power=Number(powers, {"This is a percentage. Give a proportion.": 100 * powers}),
     students_needed=Number(
         students_needed,
@@ -325,6 +334,7 @@ Written(
         "Says how the check with squares and the study's power bear on the conclusion": 1,
         "Judges the logic of the colleague's test, and what a sample of 80 could show": 2,
     },
+    section="Chapter 2, Writing it up",
     model=f"""The three-way term is {three_way_b:.2f}, 95% CI
     {lib.apa.interval((top.low, top.high))}, p {lib.apa.p(top.p_value)}, so a difference between
     conditions is {"supported" if three_way_found == "yes" else "not shown, nor ruled out"}.

@@ -42,6 +42,7 @@ ols_slope, ols_se = ols.params["sleep"], ols.bse["sleep"]
 alone = lib.ols("recall ~ sleep", data)
 Question(
     2,
+    "Chapter 4, What does unequal variance look like?",
     ols_slope=Number(
         ols_slope,
         {
@@ -68,6 +69,7 @@ variance_ratio = ols.resid[old].var() / ols.resid[young].var()
 redraw_unless(variance_ratio > 2.5, "the funnel is plain to see")
 Question(
     2,
+    "Chapter 4, What does unequal variance look like?",
     variance_ratio=Number(
         variance_ratio,
         {
@@ -92,6 +94,7 @@ bp_statistic, bp_p, bp_f, _ = het_breuschpagan(ols.resid, ols.model.exog)
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 4, What does unequal variance look like?",
     bp_statistic=Number(
         bp_statistic,
         {
@@ -115,6 +118,7 @@ hc3_se = hc3.bse["sleep"]
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 4, Use a standard error that allows unequal variance",
     hc3_se=Number(hc3_se, {"This is still the usual standard error. Set cov_type.": ols_se}),
 )
 
@@ -141,6 +145,7 @@ SD_FOR_VARIANCE = "You divided by the SD. A weight is one over the variance."
 wrong_weights = {NOT_INVERTED: variances, SD_FOR_VARIANCE: variances**-0.5}
 Question(
     3,
+    "Chapter 4, Model the logarithm of the variance",
     young_share=Number(
         young_share,
         {hint: each[young].sum() / each.sum() for hint, each in wrong_weights.items()}
@@ -169,6 +174,7 @@ wrong_fits = {
 }
 Question(
     3,
+    "Chapter 4, Both repairs in one call",
     wls_slope=Number(wls_slope, {hint: fit.params["sleep"] for hint, fit in wrong_fits.items()}),
     wls_se=Number(
         wls_se,
@@ -202,6 +208,7 @@ heaviest_share = textbook.max() / textbook.sum()
 # %% tags=["scoring"]
 Question(
     3,
+    "Chapter 4, Where the simple recipe goes wrong",
     smallest_variance=Number(
         smallest_variance,
         {"This is the smallest squared residual. Use the fitted values.": squares.min()},
@@ -230,6 +237,7 @@ Written(
         "Draws the conclusion that the interval supports, without claiming a cause": 1,
         "Explains why a smaller reported standard error does not prove a better estimate": 2,
     },
+    section="Chapter 4, Writing it up",
     model=f"""The residual variance is {variance_ratio:.1f} times as large from age 60 as under 40
     (Breusch-Pagan {bp_statistic:.1f}, p {lib.apa.p(bp_p)}). With log-variance weights and HC3, an
     hour of sleep goes with {wls_slope:.2f} points, 95% CI {lib.apa.interval((low, high))}, which

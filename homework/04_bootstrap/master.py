@@ -66,6 +66,7 @@ median_gap = np.median(in_play) - np.median(pre_match)
 REVERSED = "The subtraction is the wrong way round. Take pre-match from in-play."
 Question(
     2,
+    "Chapter 6, Do the rivals' customers wait longer?",
     mean_gap=Number(mean_gap, {REVERSED: -mean_gap}),
     median_gap=Number(median_gap, {REVERSED: -median_gap}),
 )
@@ -115,6 +116,7 @@ large_means, large_variances = moments(pre_match, n_large)
 loop_ses = large_means.std(axis=1)
 Question(
     1,
+    "Chapter 5, Does the bootstrap find the right standard error?",
     loop_se=Number(
         loop_ses,
         {
@@ -180,6 +182,7 @@ ninety_lows, ninety_highs = np.percentile(gap_runs, [5, 95], axis=1)
 NINETY = "This looks like a 90% interval. Cut 2.5% off each end."
 Question(
     2,
+    "Chapter 6, Do the rivals' customers wait longer?",
     gap_se=Number(
         gap_runs.std(axis=1),
         {
@@ -237,6 +240,7 @@ EQUAL_VARIANCES = "This assumes that the groups have one variance. Set equal_var
 equal_low, equal_high = stats.ttest_ind(in_play, pre_match).confidence_interval()
 Question(
     2,
+    "Chapter 7, The studentized interval",
     welch_low=Number(welch_low, {EQUAL_VARIANCES: equal_low, REVERSED: -welch_high}),
     welch_high=Number(welch_high, {EQUAL_VARIANCES: equal_high, REVERSED: -welch_low}),
     studentized_high=with_hints_that_fit(
@@ -276,6 +280,7 @@ VARIANCES = "This is a ratio of variances. Use the SDs."
 ratio_runs = np.sqrt(small_variances / large_variances)
 Question(
     2,
+    "Chapter 6, Are their waits less predictable too?",
     observed_sd_ratio=Number(
         observed_sd_ratio,
         {UPSIDE_DOWN: 1 / observed_sd_ratio, VARIANCES: observed_sd_ratio**2},
@@ -305,6 +310,7 @@ t_without_top = stats.ttest_ind(without_top, pre_match, equal_var=False).statist
 STILL_THERE = "The largest in-play value is still in the sample."
 Question(
     3,
+    "Chapter 6, Do the rivals' customers wait longer?",
     gap_without_top=Number(gap_without_top, {STILL_THERE: mean_gap, REVERSED: -gap_without_top}),
     ratio_without_top=with_hints_that_fit(
         ratio_without_top,
@@ -354,6 +360,7 @@ row_ses = fit.HC0_se["impulsivity"] * cluster_ses / cluster_ses.mean()
 averages = diary.groupby("person")[["minutes", "impulsivity"]].mean()
 Question(
     3,
+    "Chapter 7, What if the rows are not independent?",
     diary_slope=Number(diary_slope, {"This is the intercept.": fit.params["Intercept"]}),
     usual_se=Number(
         usual_se,
@@ -386,6 +393,7 @@ Written(
         "Reports the gap with its units and an interval, and justifies that kind of interval": 1,
         "Draws a conclusion that the design and the interval support, and weighs the top value": 1,
     },
+    section="Chapter 7, Writing it up",
     model=f"""{n_small} in-play and {n_large} pre-match bettors, both skewed, were resampled apart
     9,999 times. The observed gap is £{mean_gap:.2f} a week, 95% studentized CI about
     {lib.apa.interval((student_lows.mean(), student_highs.mean()))}, which
@@ -407,6 +415,7 @@ Written(
         "Says which standard error to report and why, and what it implies for the slope": 1,
         "Says what a million resamples would and would not change, and what to do next": 1,
     },
+    section="Chapter 7, What if the rows are not independent?",
     model=f"""One person's weeks are alike, so the {len(diary)} rows hold only {len(people)}
     independent people. Resampling people uses every row, and gives a standard error of about
     {cluster_ses.mean():.3g} against the usual {usual_se:.3g}. The slope, {diary_slope:.3g} minutes

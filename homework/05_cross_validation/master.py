@@ -75,6 +75,7 @@ noise_r2 = flexible.df_model / (len(data) - 1)
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 8, How can a model fit accidents?",
     fitted_r2=Number(fitted_r2, {"This is the adjusted R².": flexible.rsquared_adj}),
     noise_r2=Number(
         noise_r2,
@@ -109,6 +110,7 @@ plt.plot(trained.fittedvalues, train.improvement, "o", guesses, test.improvement
 redraw_unless(holdout_r2 > -1, "no wild prediction swamps the hold-out")
 Question(
     1,
+    "Chapter 9, Where can we find new people?",
     holdout_r2=r2_answer(
         holdout_r2,
         {
@@ -145,6 +147,7 @@ if given.folds.rmse.mean() < 0.985 * flexible_cv_rmse:  # any closer, and a hint
     wrong_rmse["You averaged the folds' RMSEs. Pool the errors first."] = given.folds.rmse.mean()
 Question(
     3,
+    "Chapter 9, Ten folds, by hand",
     flexible_cv_rmse=Number(flexible_cv_rmse, wrong_rmse),
     flexible_cv_r2=r2_answer(flexible_cv_r2, {IN_SAMPLE: fitted_r2} | per_fold(given)),
 )
@@ -163,6 +166,7 @@ caret_r2 = lib.cross_validate(flexible_formula, data, data.fold).folds.squared_c
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 9, Why does other software give a different R²?",
     caret_r2=Number(
         caret_r2,
         {
@@ -190,7 +194,11 @@ repeated_rmse = lib.cross_validate(flexible_formula, data, folds=10, repeats=20,
 deals = lib.cross_validate(flexible_formula, data, repeats=30 * 20, rng=2).predictions
 squared_errors = (deals.to_numpy().T - data.improvement.to_numpy()) ** 2
 runs = np.sqrt(squared_errors.reshape(30, -1).mean(axis=1))
-Question(1, repeated_rmse=Number(runs, {IN_SAMPLE_RMSE: fitted_rmse, NO_ROOT: runs**2}))
+Question(
+    1,
+    "Chapter 9, What if we had dealt the folds differently?",
+    repeated_rmse=Number(runs, {IN_SAMPLE_RMSE: fitted_rmse, NO_ROOT: runs**2}),
+)
 
 # %% [markdown]
 # ## Do the extra terms earn their place?
@@ -210,6 +218,7 @@ redraw_unless(abs(simple_cv_r2 - flexible_cv_r2) > 0.01, "one model predicts bet
 simple_r2 = lib.ols(simple_formula, data).rsquared
 Question(
     2,
+    "Chapter 9, Which model predicts best?",
     simple_cv_r2=r2_answer(simple_cv_r2, {IN_SAMPLE: simple_r2} | per_fold(simple_cv)),
     better_forecaster=Choice(better_forecaster, ["simple", "flexible"]),
 )
@@ -237,6 +246,7 @@ redraw_unless(abs(new_clinic_r2 - simple_new.r_squared) > 0.01, "the facts clear
 clinic_r2 = lib.ols(clinic_formula, data).rsquared
 Question(
     2,
+    "Chapter 9, What if people appear more than once?",
     known_clinic_r2=r2_answer(known_clinic_r2, {IN_SAMPLE: clinic_r2}),
     new_clinic_r2=r2_answer(
         new_clinic_r2,
@@ -272,6 +282,7 @@ screening_r2 = screening.r_squared
 # %% tags=["scoring"]
 Question(
     2,
+    "Chapter 9, How pure noise can seem to predict",
     best_five_items=Names(
         best_five_items,
         {"Strong negative correlations count too. Use .abs().": correlations.nlargest(5).index},
@@ -309,6 +320,7 @@ redraw_unless(abs(whole_analysis_r2) > 0.02, "the form clearly works or fails")
 LEAK = "The items were still chosen from everybody. Choose them inside the loop."
 Question(
     2,
+    "Chapter 9, How pure noise can seem to predict",
     whole_analysis_r2=r2_answer(whole_analysis_r2, {LEAK: screening_r2}),
     screening_works=Choice(screening_works),
 )
@@ -330,6 +342,7 @@ Written(
         "Recommends a model for the new clinic, with an accuracy from a suitable test": 1,
         "Answers the director's question about waiting time, with a reason": 1,
     },
+    section="Chapter 9, Writing it up",
     model=f"""The flexible model's R² is {fitted_r2:.2f} in sample and {flexible_cv_r2:.2f} pooled
     over ten folds, against {simple_cv_r2:.2f} for the simple model, so its extra terms
     {"add more variance than they remove bias" if better_forecaster == "simple" else "pay off"}.

@@ -66,6 +66,7 @@ AVERAGED = "You averaged the folds' RMSEs. Average all the squared errors, then 
 NO_ROOT = "This is a mean squared error. Take its square root."
 Question(
     2,
+    "Chapter 10, Too many predictors for too few people",
     ols_fit_rmse=Number(
         ols_fit_rmse,
         {
@@ -111,6 +112,7 @@ slope_alone = shrink(single_slopes[first_item], 0.5)
 redraw_unless(single_slopes[first_item] > 1.7, "a penalty of 0.5 is a moderate one")
 Question(
     2,
+    "Chapter 10, One predictor, by hand",
     first_item=Names([first_item]),
     emptying_penalty=Number(
         emptying_penalty,
@@ -152,6 +154,7 @@ slope_in_company = slopes[items.get_loc(first_item)]
 redraw_unless(slope_in_company > 0.1, "the first item stays in the model")
 Question(
     1,
+    "Chapter 10, Several predictors, by hand",
     slope_in_company=Number(
         slope_in_company,
         {
@@ -186,6 +189,7 @@ def kept(model, penalty):
 INTERCEPT = "The intercept is not an item. Leave it out."
 Question(
     2,
+    "Chapter 10, The path: every penalty at once",
     items_at_half=Number(items_at_half, {INTERCEPT: items_at_half + 1}),
     slope_per_point=Number(
         slope_per_point,
@@ -226,6 +230,7 @@ redraw_unless(
 LOGARITHM = "This is the logarithm of the penalty. Give the penalty itself."
 Question(
     2,
+    "Chapter 10, How do I choose the penalty?",
     minimum_penalty=Number(
         minimum_penalty,
         {
@@ -264,6 +269,7 @@ redraw_unless(len(short_form) >= 2, "the short form has items in it")
 redraw_unless(kept(lasso, retyped(one_se_penalty)) == short_form, "rounding keeps the same list")
 Question(
     2,
+    "Chapter 10, How do I choose the penalty?",
     short_form=Names(
         short_form,
         {
@@ -329,6 +335,7 @@ def lasso_score(score, penalty):
 
 Question(
     3,
+    "Chapter 10, How well does it predict? Nested cross-validation",
     test_ols=Number(
         test_ols, {NO_ROOT: test_ols**2, REFITTED: rmse(test, second_lasso.predict(test, 0))}
     ),
@@ -362,6 +369,7 @@ wrong_lists = {
 }
 Question(
     1,
+    "Chapter 10, Would another study keep the same items?",
     kept_twice=Names(
         kept_twice,
         {hint: each for hint, each in wrong_lists.items() if len(each) > len(kept_twice)},
@@ -385,6 +393,7 @@ Written(
         "Uses your own results to say what the list of items does and does not show": 1,
         "Explains how far the requested p-values could be trusted": 1,
     },
+    section="Chapter 10, What the lasso cannot tell you",
     model=f"""Ten-fold cross-validation on {len(items)} standardised items and {len(train)} nurses
     gave penalties of {minimum_penalty:.3g} ({items_at_minimum} items) and {one_se_penalty:.3g}
     ({len(short_form)} items). In {len(test)} held-out nurses, whose SD is {test.burnout.std():.1f},

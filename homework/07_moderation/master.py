@@ -45,6 +45,7 @@ n_kept, mean_workload = len(staff), staff.workload.mean()
 # %% tags=["scoring"]
 Question(
     1,
+    "Chapter 11, Checking and cleaning",
     n_kept=Number(
         n_kept,
         {
@@ -85,6 +86,7 @@ coded = staff.assign(place=staff.place.cat.codes + 1)
 coded_fit = lib.ols(formula, coded, cov_type="HC3")
 Question(
     2,
+    "Chapter 11, Does the interaction add anything? Hierarchical steps",
     r_squared_gain=Number(
         r_squared_gain,
         {
@@ -124,6 +126,7 @@ redraw_unless(not 0.035 < omnibus.p_value < 0.07, "the omnibus test is not on a 
 CLASSICAL = "This uses the classical standard errors. Ask for HC3."
 Question(
     2,
+    "Chapter 11, Allowing for unequal spread with HC3",
     omnibus_f=Number(
         omnibus_f,
         {
@@ -159,6 +162,7 @@ product = fit.params["workload:place[T.remote]"]
 classical_gaps = lib.simple_slopes(step3, "workload", pairwise=True).set_index("contrast")
 Question(
     2,
+    "Chapter 11, Which slopes differ?",
     remote_slope=Number(
         remote_slope,
         {PRODUCT: product, "This is the slope in the reference group.": fit.params["workload"]},
@@ -184,6 +188,7 @@ AVERAGE = "This is at the average workload. Ask for a workload of 5.5."
 UNCENTRED = "On a centred column, 5.5 means 5.5 above the mean. Subtract the mean first."
 Question(
     2,
+    "Chapter 11, How far apart are the groups? Marginal means",
     busy_remote_mean=Number(
         busy_remote_mean,
         {
@@ -219,6 +224,7 @@ ORDER = "You standardised the product itself. Standardise first, and multiply af
 remote, outcome_sd = staff.place == "remote", staff.exhaustion.std()
 Question(
     1,
+    "Chapter 11, Standardised coefficients",
     product_beta=Number(
         product_beta,
         {
@@ -249,6 +255,7 @@ f_without = without.statistic
 # %% tags=["scoring"]
 Question(
     2,
+    "Chapter 11, Does one person drive the result? Cook's distance",
     largest_cook=Number(
         largest_cook,
         {
@@ -285,6 +292,7 @@ type_2 = lib.anova(step3).statistic["place"]
 robust_centred = lib.ols(centred.model.formula, staff, cov_type="HC3")
 Question(
     1,
+    "Chapter 11, Why does SPSS give a different table? Types II and III",
     spss_f=Number(spss_f, {TYPE_2: type_2, ROBUST: lib.anova(fit, type=3).statistic["place"]}),
     centred_f=Number(
         centred_f,
@@ -312,6 +320,7 @@ Written(
         "Compares slopes by testing their differences, and reports the check on influence": 1,
         "Tells the manager what the data show, how surely, and whether they show a cause": 2,
     },
+    section="Chapter 11, Saving a Word table and a figure",
     model=f"""Of {len(data)} employees, {n_kept} passed the attention check and gave their tenure.
     The residual SD is {residual_sds["office"]:.1f} in the office and {residual_sds["remote"]:.1f}
     among remote staff, which supports the planned HC3 errors. Workload × Place gives

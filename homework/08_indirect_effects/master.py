@@ -94,6 +94,7 @@ COURSE_LEFT_OUT = "Path b must hold the course constant. Keep course in the outc
 b_alone = slope_in("wellbeing ~ worry", "worry")
 Question(
     3,
+    "Chapter 12, Two routes from cause to outcome",
     a_path=Number(
         a_path,
         {
@@ -164,6 +165,7 @@ stock = [
 unpaired_runs = rng.choice(stock, (RUNS, 2000))
 Question(
     2,
+    "Chapter 12, How sure are we of the product?",
     indirect_effect=Number(
         indirect_effect,
         {
@@ -220,6 +222,7 @@ lower_limit = with_hints_that_fit(
 redraw_unless(BCA in lower_limit.key["mistakes"], "the BCa limit earns its hint and no points")
 Question(
     2,
+    "Chapter 12, Which interval should I use?",
     indirect_low=lower_limit,
     indirect_high=with_hints_that_fit(
         highs, {BCA: bca_highs, UNPAIRED: unpaired_highs, SYMMETRICAL: indirect_effect + 1.96 * ses}
@@ -252,6 +255,7 @@ redraw_unless(is_clear(adjusted_lows, adjusted_highs), "the conclusion does not 
 adjusted_a, adjusted_b = slope_in(ADJUSTED[0], "course"), slope_in(ADJUSTED[1], "worry")
 Question(
     2,
+    "Chapter 12, Something else may drive both mediator and outcome",
     adjusted_effect=with_hints_that_fit(
         adjusted_effect,
         {
@@ -299,6 +303,7 @@ unadjusted = estimates([formula.removesuffix(" + strain") for formula in formula
 swapped = estimates(["sleep ~ course + strain", "worry ~ course + sleep + strain", formulas[2]])
 Question(
     3,
+    "Chapter 12, What if there is more than one mediator?",
     serial_effect=with_hints_that_fit(
         serial_effect,
         {
@@ -354,6 +359,7 @@ model_8 = estimates([MODERATED[0], "wellbeing ~ course * support + worry + strai
 unadjusted = estimates(["worry ~ course * support", SIMPLE[1]], high_support)
 Question(
     3,
+    "Chapter 12, Does the route work for everyone?",
     effect_if_supported=with_hints_that_fit(
         effect_if_supported,
         {
@@ -402,6 +408,7 @@ Written(
         "Draws a conclusion that the interval supports, and says what a causal reading assumes": 1,
         "Judges the moderation by the index and its interval": 1,
     },
+    section="Chapter 12, Writing it up",
     model=f"""N = {len(trial)}, with percentile intervals from 9,999 resamples of students. Adjusted
     for strain, a = {adjusted_a:.3g} and b = {adjusted_b:.3g}. Indirect: {reported(VIA_WORRY)},
     which {"leaves out" if adjusted_route_found == "yes" else "includes"} zero. Direct:
@@ -428,6 +435,7 @@ Written(
         "Says which paths randomisation protects, what adjusting did, and why swapping the "
         "variables tests nothing": 1,
     },
+    section="Chapter 12, When should I believe it?",
     model=f"""Failing to detect a direct effect would not show that it is zero. Here the adjusted
     direct effect ({reported("direct")}) could be anywhere in its interval, beside an indirect
     effect of {adjusted_effect:.3g}. Randomisation protects a and the total effect, but not b:

@@ -89,26 +89,40 @@ class Choice:
         self.key["mistakes"] = {}
 
 
-class Question:
-    """A question that is scored automatically. Its answers share the points equally."""
+def taught_in(section: str | None) -> Key:
+    if not isinstance(section, str | None):
+        raise ValueError('A section is text, "Chapter 1, A heading", and each answer needs a name')
+    return {"section": section} if section else {}
 
-    def __init__(self, points: float, /, **answers: Number | Names | Choice) -> None:
-        if all(isinstance(answer, Choice) for answer in answers.values()):
-            raise ValueError("A Question needs a Number or Names, since a Choice can be guessed")
-        self.key: Key = {"points": points, "answers": {n: a.key for n, a in answers.items()}}
+
+class Question:
+    """A question that is scored automatically. Its answers share the points equally.
+
+    `section` says where the book teaches it. It is given by position, after the points, so that an
+    answer may have any name.
+    """
+
+    def __init__(
+        self, points: float, section: str | None = None, /, **answers: Number | Names | Choice
+    ) -> None:
+        self.key: Key = {"points": points} | taught_in(section)
+        if not answers:
+            raise ValueError("A Question needs an answer, such as slope=Number(slope)")
+        self.key["answers"] = {name: answer.key for name, answer in answers.items()}
 
 
 class Written:
     """A question that the instructor marks.
 
-    Students see the `rubric`, which maps each criterion to its points. Only the marker sees
-    `model`, which says what this student's data show.
+    Students see the `rubric`, which maps each criterion to its points. `model` is a model answer
+    for this student's data, which the marker sees, and a practice bundle shows on request.
+    `section` says where the book teaches it.
     """
 
-    def __init__(self, rubric: Mapping[str, float], model: str) -> None:
+    def __init__(self, rubric: Mapping[str, float], model: str, section: str | None = None) -> None:
         if not isinstance(rubric, Mapping):
             raise ValueError('A rubric gives each criterion its points: {"Says why": 2}')
-        self.key: Key = {"points": sum(rubric.values()), "answers": {}}
+        self.key: Key = {"points": sum(rubric.values()), "answers": {}} | taught_in(section)
         self.key |= {"rubric": dict(rubric), "model": " ".join(model.split())}
 
 
@@ -154,7 +168,10 @@ def with_hints_that_fit(
 
 
 def earned(question: Key, answers: Mapping[str, Plain]) -> float:
-    """A question's points. A conclusion counts only beside a right result, so a guess earns 0."""
+    """A question's points. If it asks for results, a conclusion needs a right one beside it."""
     keys = question["answers"]
-    right = [key["kind"] for name, key in keys.items() if is_right(key, answers.get(name))]
-    return round(question["points"] * len(right) / len(keys), 2) if set(right) - {"choice"} else 0
+    right = [name for name, key in keys.items() if is_right(key, answers.get(name))]
+    results = {name for name, key in keys.items() if key["kind"] != "choice"}
+    if not right or (results and results.isdisjoint(right)):
+        return 0
+    return round(question["points"] * len(right) / len(keys), 2)

@@ -1,6 +1,7 @@
 """The real assignments."""
 
 import itertools
+import re
 import shutil
 import subprocess
 import zipfile
@@ -67,6 +68,14 @@ def test_each_mistake_gets_its_hint_and_no_points_and_a_right_answer_gets_none(n
             for target in key["right"]:
                 value = students.typical(key, target)
                 assert hints["advice"](answer, right | {answer: value}) == nothing
+
+
+@each_assignment
+def test_each_question_names_a_heading_of_the_book(name):
+    for question in a_class(name)[0]:
+        number, heading = re.fullmatch(r"Chapter (\d+), (.+)", question["section"]).groups()
+        (lecture,) = ROOT.glob(f"lectures/{int(number):02}_*.py")
+        assert heading in re.findall(r"^# ##+ (.+)", lecture.read_text(encoding="utf-8"), re.M)
 
 
 @pytest.mark.parametrize(

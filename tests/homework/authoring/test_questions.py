@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lib
-from coursebook.homework import Choice, Names, Number, Question
+from coursebook.homework import Choice, Names, Number, Question, Written
 from coursebook.homework.authoring.questions import earned, is_right
 from coursebook.homework.sandbox.inside.checking import plain
 
@@ -47,5 +47,21 @@ def test_a_conclusion_counts_only_beside_a_right_result():
     assert earned(key, {"n": 7.0, "kept": ["a", "b"], "big": "yes"}) == 3
     assert earned(key, {"n": 7.0, "kept": "a", "big": "yes"}) == 2
     assert earned(key, {"n": 7.01, "kept": 7.0, "big": "yes"}) == 0
-    with pytest.raises(ValueError, match="guessed"):
-        Question(1, big=Choice(True))
+
+
+def test_a_conclusion_that_stands_alone_earns_its_points():
+    key = Question(2, big=Choice(True), shape=Choice("u", ["u", "line"])).key
+    assert earned(key, {"big": "yes", "shape": "u"}) == 2
+    assert earned(key, {"big": "yes", "shape": "line"}) == 1
+    assert earned(key, {}) == 0
+
+
+def test_a_section_is_optional_and_leaves_every_name_free_for_answers():
+    key = Question(1, "Chapter 1, Means", section=Number(7), points=Number(2)).key
+    assert key["section"] == "Chapter 1, Means" and list(key["answers"]) == ["section", "points"]
+    assert "section" not in Question(1, section=Number(7)).key
+    assert Written({"Why": 1}, "So.", section="Chapter 2, Why").key["section"] == "Chapter 2, Why"
+    with pytest.raises(ValueError, match="needs a name"):
+        Question(1, Number(7))
+    with pytest.raises(ValueError, match="needs an answer"):
+        Question(1)
