@@ -1,73 +1,86 @@
-"""Pages for people to read: each student's feedback, and the instructor's marking sheet."""
+"""Each student's feedback, as a page or as a notebook."""
 
-import threading
-from typing import Any
-
-import nbformat
-import nh3
-from nbconvert import HTMLExporter
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+import json
+import re
+from html import escape
+from typing import TYPE_CHECKING, Any
 
 from ...rendered import TEMPLATES
 from ..lms.submissions import Cells
+from . import markup
+
+if TYPE_CHECKING:
+    from .scores import Grade
 
 MOST_SHOWN = 10_000  # characters of one cell or one piece of printed text
-PICTURES = "data:image/png;base64,", "data:image/jpeg;base64,"
-EXPORTER = HTMLExporter(
-    template_name="basic", exclude_anchor_links=True, exclude_output_prompt=True
-)
-ONE_AT_A_TIME = threading.Lock()
+COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+FORMULA = re.compile(r'<math alttext="([^"]*)"( display="block")?.*?</math>|[$\\]', re.S)
 
 
 def shortened(text: str) -> str:
     return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}\n[cut short]"
 
 
-def trimmed(output: Any) -> Any:
-    """An output with only its text, tables and pictures."""
-    if "text" in output:
-        output["text"] = shortened(output["text"])
-    if "traceback" in output:
-        output["traceback"] = [shortened("\n".join(output["traceback"]))]
-    if "data" in output:
-        data = output["data"]
-        output["data"] = {kind: data[kind] for kind in ("image/png", "image/jpeg") if kind in data}
-        output["data"]["text/plain"] = shortened(data.get("text/plain", ""))
+def printed(text: str) -> str:
+    return f"<pre>{escape(COLOURS.sub('', shortened(text)), quote=False)}</pre>"
+
+
+def output_html(output: Any) -> str:
+    """An output's picture, table or text."""
+    try:
+        data = output.get("data", {})
+        for kind in "image/png", "image/jpeg":
+            if kind in data:
+                return markup.clean(f'<img src="data:{kind};base64,{escape(data[kind].strip())}">')
         if 0 < len(data.get("text/html", "")) < 10 * MOST_SHOWN:
-            output["data"]["text/html"] = data["text/html"]
-        output["metadata"] = {}
-    return nbformat.from_dict(output)
-
-
-def only_own_pictures(tag: str, attribute: str, value: str) -> str | None:
-    return value if attribute != "src" or value.startswith(PICTURES) else None
+            return markup.clean(data["text/html"])
+        if "text/markdown" in data:
+            return markup.as_html(shortened(data["text/markdown"]))
+        error = "\n".join(output.get("traceback", []))
+        return printed(output.get("text") or error or data.get("text/plain", ""))
+    except (AttributeError, TypeError):  # it comes from the student's code, and may have any shape
+        return "<p>This output could not be displayed.</p>"
 
 
 def notebook_html(cells: Cells, outputs: dict[int, Any]) -> str:
     """A submission as it ran, with nothing in it that could run, link or load anything."""
-    try:
-        shown = [
-            new_markdown_cell(shortened(text))
-            if kind == "markdown"
-            else new_code_cell(
-                shortened(text),
-                execution_count=number,
-                outputs=[trimmed(output) for output in outputs.get(number, [])[:50]],
-            )
-            for number, (kind, text) in enumerate(cells, start=1)
-        ]
-        with ONE_AT_A_TIME:
-            html, _ = EXPORTER.from_notebook_node(new_notebook(cells=shown))
-    except Exception:  # the outputs come from the student's code, and may have any shape
-        return "<p>This notebook could not be displayed.</p>"
-    return nh3.clean(
-        html,
-        attributes={"img": {"src"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}},
-        allowed_classes={"div": {"input", "input_prompt", "output_area"}},
-        attribute_filter=only_own_pictures,
-        url_schemes={"data"},
-    )
+    parts = []
+    for number, (kind, text) in enumerate(cells, start=1):
+        if kind != "code":
+            parts.append(f"<div>{markup.as_html(shortened(text))}</div>")
+            continue
+        prompt = f'<div class="input_prompt">In [{number}]:</div>'
+        parts.append(f'<div class="input">{prompt}{printed(text)}</div>')
+        if isinstance(shown := outputs.get(number), list):
+            parts += [f'<div class="output_area">{output_html(each)}</div>' for each in shown[:50]]
+    return "\n".join(parts)
 
 
 def page(template: str, **values: Any) -> str:
     return TEMPLATES.get_template(template).render(**values)
+
+
+def as_text_cell(html: str) -> str:
+    """HTML on one line, so that none of it is read as Markdown, with its maths as TeX again."""
+
+    def tex(found: re.Match[str]) -> str:
+        if found[1] is None or markup.REFUSED.search(found[1]):
+            return "" if found[1] else f"<span>&#{ord(found[0])};</span>"  # starts no formula
+        dollars, source = "$$" if found[2] else "$", " ".join(found[1].split())
+        source = re.sub("&lt;|<", r"\\lt ", re.sub("&gt;|>", r"\\gt ", source))
+        return dollars + source.replace("&amp;", "&") + dollars
+
+    return "<div>" + re.sub(r"\r\n?|\n", "&#10;", FORMULA.sub(tex, html.strip())) + "</div>"
+
+
+def file(assignment: str, grade: "Grade", suffix: str) -> bytes:
+    """A student's feedback: a notebook of text cells for ".ipynb", and otherwise a page."""
+    html = page("feedback.html", assignment=assignment, grade=grade)
+    if suffix.lower() != ".ipynb":
+        return html.encode(errors="replace")
+    body = html.partition("<main>")[2].rpartition("</main>")[0]
+    cells = [
+        {"cell_type": "markdown", "metadata": {}, "source": as_text_cell(part)}
+        for part in body.split("<!-- cell -->")
+    ]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}).encode()

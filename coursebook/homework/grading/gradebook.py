@@ -1,146 +1,164 @@
-"""Join the automatic points and the instructor's marks, and write all that grading produces."""
+"""The folder of grades: what grading stores in it, and all that is written from that."""
 
 import json
-from dataclasses import dataclass
-from functools import cached_property
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from filelock import FileLock
 
 from ... import CourseError, saving
-from ..authoring import questions
 from ..authoring.masters import digest
-from ..authoring.questions import Key
+from ..handout import records as record_files
 from ..handout.records import Record
 from ..lms import sheets
-from . import feedback, marks
-from .marks import Marks
+from . import feedback
+from .marks import Marks, Sheet
 from .results import Result
-
-
-@dataclass
-class Grade:
-    record: Record
-    result: Result
-    marks: Marks
-
-    @cached_property
-    def points(self) -> dict[str, float | None]:
-        """By question. None means that it is waiting for the instructor."""
-
-        def automatic(question: Key) -> float | None:
-            unmarked = "rubric" in question and self.result.status == "graded"
-            if unmarked or self.result.status == "duplicate":
-                return None
-            return float(questions.earned(question, self.result.answers))
-
-        given = self.marks.points
-        return {q["name"]: given.get(q["name"], automatic(q)) for q in self.record.questions}
-
-    @property
-    def waiting(self) -> list[str]:
-        return [name for name in self.result.written if self.points[name] is None]
-
-    def verdict(self, question: Key, name: str) -> str:
-        """What a student is told of one answer. It never holds the right value."""
-        answer, key = self.result.answers.get(name), question["answers"][name]
-        if answer is None:
-            return "no usable answer was stored under this name. Its check, below, may say why."
-        shown = f"{answer:.4g}" if isinstance(answer, float) else repr(answer)
-        if key["kind"] == "choice" and not questions.earned(question, self.result.answers):
-            return f"{shown} was not scored, since no result beside it is right."
-        if questions.is_right(key, answer):
-            return f"{shown} is right."
-        hints = questions.hints_for(key, answer)
-        if isinstance(answer, float) and answer % 1 and answer == float(f"{answer:.2g}"):
-            hints.append("Keep at least three significant figures.")
-        return " ".join([f"{shown} is not right.", *hints])
-
-    @cached_property
-    def row(self) -> dict[str, Any]:
-        score = max(0.0, sum(filter(None, self.points.values())) - self.marks.penalty)
-        notes = self.result.notes + self.result.asides
-        notes += [f"{name} is not marked yet" for name in self.waiting]
-        return {
-            "id": self.record.id,
-            "name": self.record.name,
-            "score": None if self.result.status == "duplicate" else float(score),
-            "max_score": float(sum(question["points"] for question in self.record.questions)),
-            **self.points,
-            "penalty": self.marks.penalty or None,
-            "status": self.result.status,
-            "notes": "; ".join(notes),
-        }
+from .scores import Grade
 
 
 class Gradebook:
-    """The output folder. Its hidden state says what it is for and what was last written."""
+    """The output folder. Its hidden state says what it is for and what was last written.
+
+    Several threads and programs may use one folder at once.
+    """
 
     def __init__(self, folder: Path, assignment: str) -> None:
         self.folder, self.assignment = saving.private_folder(folder), assignment
         self.store = folder / ".grading"
-        self.state: dict[str, Any] = {"format": 1, "assignment": assignment, "written": {}}
-        self.state |= {"marked": {}, "versions": {}}
-        if (self.store / "state.json").exists():
-            self.state = json.loads((self.store / "state.json").read_bytes())
-        if self.state["assignment"] != assignment:
-            raise CourseError(
-                f"{folder} holds the grades for {self.state['assignment']}. Choose another --out."
-            )
-        self.save_state()
-
-    def save_state(self) -> None:
-        saving.write(self.store / "state.json", json.dumps(self.state))
-
-    def read_marks(self, records: dict[str, Record]) -> dict[str, Marks]:
-        """The marks, provided that each is for the version of the questions now being graded."""
-        given = marks.read(self.folder / "marks.csv", records)
-        for student, record in records.items():
-            marked_on = self.state["versions"].get(student)
-            if given[student].points and marked_on not in (None, record.version):
+        self.store.mkdir(exist_ok=True)
+        self.lock = FileLock(self.store / "marks.lock", timeout=20)  # held for moments only
+        self.publishing = FileLock(self.store / "publishing.lock")
+        self.records: dict[str, Record] = {}  # by the name of their file, which never changes
+        self.published: dict[Path, tuple[Grade, float]] = {}
+        with self.state() as state:
+            if state["assignment"] != assignment:
                 raise CourseError(
-                    f"{record.id} now has other questions or data than when marks.csv was filled "
-                    "in. Clear their marks, grade, and then mark the new work."
+                    f"{folder} holds the grades for {state['assignment']}. Choose another --out."
                 )
-        self.state["versions"] = {student: record.version for student, record in records.items()}
-        self.save_state()
-        return given
 
-    def note_stale_marks(self, grade: Grade) -> None:
-        """Notice when a written answer changes under a mark that has not."""
-        for name, text in grade.result.written.items():
-            place, now = f"{grade.record.id}/{name}", [grade.marks.points.get(name), digest(text)]
-            then = self.state["marked"].get(place, [None])
-            if now[0] is None or then[0] != now[0]:
-                self.state["marked"][place] = now
-            elif then != now:
-                grade.result.asides.append(f"the answer to {name} has changed since it was marked")
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """A folder that `grade` has written."""
+        if not (folder / ".grading" / "results.json").exists():
+            raise CourseError(
+                f"{folder} holds no results to mark. Run coursebook grade once with --out {folder}"
+                ", which keeps any marks that are there."
+            )
+        state = json.loads((folder / ".grading" / "state.json").read_bytes())
+        return cls(folder, state["assignment"])
+
+    @contextmanager
+    def state(self) -> Iterator[dict[str, Any]]:
+        """Lock the state and marks.csv, and save any change to the state. Do not nest this."""
+        with self.lock:
+            path = self.store / "state.json"
+            old = path.read_text(encoding="utf-8") if path.exists() else "{}"
+            state = {"format": 1, "assignment": self.assignment, "salt": secrets.token_hex(16)}
+            state |= {"written": {}, "marked": {}, "versions": {}, "saved": {}, "comments": {}}
+            state |= json.loads(old)
+            yield state
+            if (new := json.dumps(state)) != old:
+                saving.write(path, new)
+
+    def read_marks(
+        self, records: dict[str, Record], dropped: Iterable[str] = ()
+    ) -> dict[str, Marks]:
+        """The marks, provided that each is for the version of the questions now being graded."""
+        versions = {student: record.version for student, record in records.items()}
+        with self.state() as state:
+            state["versions"] = dict.fromkeys(dropped) | state["versions"]
+            sheet = Sheet(self.folder / "marks.csv", records, state["versions"])
+            for student, record in records.items():
+                marked_on = state["versions"].get(student)
+                if sheet.marks[student].points and marked_on not in (None, versions[student]):
+                    raise CourseError(
+                        f"{record.id} now has other questions or data than when marks.csv was "
+                        "filled in. Clear their marks, grade, and then mark the new work."
+                    )
+            if records.keys() - sheet.rows.keys():
+                sheet.save()
+            state["versions"] |= versions
+        return sheet.marks
+
+    def write(self, grades: list[Grade], unmatched: dict[str, str]) -> list[str]:
+        """Store what grading found, and publish it with the marks as they are by then."""
+        students = []
+        for grade in grades:
+            text, result = json.dumps(asdict(grade.record)), asdict(grade.result)
+            if not (path := self.store / "records" / f"{digest(text)}.json").exists():
+                saving.write(path, text)
+            if result["stored"]:  # relative, so that the folder can be moved
+                result["stored"] = Path(os.path.relpath(result["stored"], self.store)).as_posix()
+            students.append({"record": path.name, "result": result})
+        stored = {"students": students, "unmatched": unmatched}
+        saving.write(self.store / "results.json", json.dumps(stored))
+        return self.publish()
+
+    def stored(self) -> Any:
+        return json.loads((self.store / "results.json").read_bytes())
+
+    def load(self, state: dict[str, Any]) -> tuple[dict[str, Grade], Sheet]:
+        """The stored results with marks.csv as it is now, by id in lower case."""
+        records, results = {}, {}
+        for entry in self.stored()["students"]:
+            if (name := entry["record"]) not in self.records:
+                self.records[name] = record_files.read(self.store / "records" / name)
+            student, run = self.records[name].id.casefold(), entry["result"]["stored"]
+            records[student] = self.records[name]
+            results[student] = Result(**entry["result"] | {"stored": run and self.store / run})
+        sheet = Sheet(self.folder / "marks.csv", records, state["versions"])
+        grades = {s: Grade(records[s], results[s], sheet.marks[s]) for s in records}
+        for grade in grades.values():  # notice when an answer changes under a mark that has not
+            for name, text in grade.result.written.items():
+                place = f"{grade.record.id}/{name}"
+                now = [grade.marks.points.get(name), digest(text)]
+                then = state["marked"].get(place, [None])
+                if now[0] is None or then[0] != now[0]:
+                    state["marked"][place] = now
+                elif then != now:
+                    grade.stale.append(name)
+        return grades, sheet
+
+    def grades(self) -> list[Grade]:
+        with self.state() as state:
+            return list(self.load(state)[0].values())
 
     def replace(self, name: str, contents: bytes) -> list[str]:
         """Write a sheet. If someone has edited the last one, it is kept under another name."""
         path, notes = self.folder / name, []
-        old = path.read_bytes() if path.exists() else contents
-        if old != contents and digest(old.hex()) != self.state["written"].get(name):
-            kept = saving.set_aside(path, "edited")
-            notes.append(
-                f"{name} had been edited, and is kept as {kept.name}. Marks go in marks.csv."
-            )
-        saving.write(path, contents)
-        self.state["written"][name] = digest(contents.hex())
-        self.save_state()
+        with self.state() as state:
+            old = path.read_bytes() if path.exists() else None
+            if old and old != contents and digest(old.hex()) != state["written"].get(name):
+                kept = saving.set_aside(path, "edited")
+                notes.append(
+                    f"{name} had been edited, and is kept as {kept.name}. Marks go in marks.csv."
+                )
+            if old != contents:
+                saving.write(path, contents)
+            state["written"][name] = digest(contents.hex())
         return notes
 
-    def write(self, grades: list[Grade], unmatched: dict[str, str]) -> list[str]:
+    def publish(self) -> list[str]:
         """Write the sheets and pages, and return anything that the instructor should know."""
-        for grade in grades:
-            self.note_stale_marks(grade)
-            page = feedback.page("feedback.html", assignment=self.assignment, grade=grade)
-            saving.write(self.folder / "feedback" / f"{grade.record.id}.html", page)
-        sheet = feedback.page("marking.html", assignment=self.assignment, grades=grades)
-        saving.write(self.folder / "marking.html", sheet)
-        rows = [grade.row for grade in grades]
-        columns = max(rows, key=len)  # students may hold versions with more or fewer questions
-        strays = ({"file": file, "reason": reason} for file, reason in unmatched.items())
-        return [
-            *self.replace("grades.csv", sheets.as_csv(columns, rows)),
-            *self.replace("unmatched.csv", sheets.as_csv(["file", "reason"], strays)),
-        ]
+        with self.publishing:
+            grades, unmatched = self.grades(), self.stored()["unmatched"]
+            for grade in grades:
+                path = self.folder / "feedback" / f"{grade.record.id}.html"
+                # Another program may have written the page since, from other marks.
+                if not path.exists() or self.published.get(path) != (grade, path.stat().st_mtime):
+                    saving.write(path, feedback.file(self.assignment, grade, ".html"))
+                    self.published[path] = grade, path.stat().st_mtime
+            (self.folder / "marking.html").unlink(missing_ok=True)  # it would be out of date
+            rows = [grade.row for grade in grades]
+            # Students may hold versions with more or fewer questions.
+            columns = max(rows, key=len, default={"id": ""})
+            strays = ({"file": file, "reason": reason} for file, reason in unmatched.items())
+            notes = self.replace("grades.csv", sheets.as_csv(columns, rows))
+            notes += self.replace("unmatched.csv", sheets.as_csv(["file", "reason"], strays))
+            return notes

@@ -5,6 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from coursebook import CourseError
+from coursebook.homework.grading.gradebook import Gradebook
 from coursebook.homework.handout import handouts
 
 
@@ -18,8 +19,9 @@ def test_marks_join_the_gradebook_and_survive_regrading(term):
 
     term.assign("007")
     assert hand_in("It is <b>large</b>.")["q3"] == ""
-    sheet = term.course.read("grades/marking.html")
-    assert "It is &lt;b&gt;large&lt;/b&gt;.\n\nAnd more." in sheet and "marker&#39;s note" in sheet
+    (grade,) = Gradebook.open(term.out).grades()
+    assert grade.result.written == {"q3": "It is <b>large</b>.\n\nAnd more."}
+    assert (grade.score, grade.maximum, grade.excused) == (None, 5, False)
     term.course.write("grades/marks.csv", "ID;Q3;Penalty;Comment\r\n7;1,5;-1;Well put\r\n")
     term.course.edit("grades/grades.csv", "graded", "my own edit")
     term.assign("007", "late")
@@ -39,6 +41,7 @@ def test_marks_join_the_gradebook_and_survive_regrading(term):
         ("id,q3\na,3", "from 0 to 2"),
         ("id,q3\na,good", "from 0 to 2"),
         ("id,q9\na,1", "'q9' is not one of"),
+        ("id,excused\na,maybe", "yes or empty"),
         ("id,q3\nb,1", "not one student's"),
         ("id,q3\na,1\nA,2", "has a row already"),
     ],

@@ -1,0 +1,83 @@
+"""One student's grade: the automatic points joined with the instructor's marks."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..authoring import questions
+from ..authoring.questions import Key
+from ..handout.records import Record
+from .marks import Marks
+from .results import Result
+
+
+@dataclass
+class Grade:
+    record: Record
+    result: Result
+    marks: Marks
+    stale: list[str] = field(default_factory=list)  # answers that changed after they were marked
+
+    def automatic(self, question: Key) -> float | None:
+        unmarked = "rubric" in question and self.result.status == "graded"
+        if unmarked or self.result.status == "duplicate":
+            return None
+        return float(questions.earned(question, self.result.answers))
+
+    @cached_property
+    def points(self) -> dict[str, float | None]:
+        """By question. None means that it is waiting for the instructor."""
+        given = self.marks.points
+        return {q["name"]: given.get(q["name"], self.automatic(q)) for q in self.record.questions}
+
+    @property
+    def excused(self) -> bool:
+        return self.marks.excused
+
+    @property
+    def waiting(self) -> list[str]:
+        return [n for n in self.result.written if self.points[n] is None and not self.excused]
+
+    @property
+    def maximum(self) -> float:
+        return float(sum(question["points"] for question in self.record.questions))
+
+    @property
+    def so_far(self) -> float:
+        return round(max(0.0, sum(filter(None, self.points.values())) - self.marks.penalty), 2)
+
+    @property
+    def score(self) -> float | None:
+        """None until every question has its points, and for a student who is excused."""
+        return None if self.excused or None in self.points.values() else self.so_far
+
+    def verdict(self, question: Key, name: str) -> str:
+        """What a student is told of one answer. It never holds the right value."""
+        answer, key = self.result.answers.get(name), question["answers"][name]
+        if answer is None:
+            return "no usable answer was stored under this name. Its check, below, may say why."
+        shown = f"{answer:.4g}" if isinstance(answer, float) else repr(answer)
+        if key["kind"] == "choice" and not questions.earned(question, self.result.answers):
+            return f"{shown} was not scored, since no result beside it is right."
+        if questions.is_right(key, answer):
+            return f"{shown} is right."
+        hints = questions.hints_for(key, answer)
+        if isinstance(answer, float) and answer % 1 and answer == float(f"{answer:.2g}"):
+            hints.append("Keep at least three significant figures.")
+        return " ".join([f"{shown} is not right.", *hints])
+
+    @cached_property
+    def row(self) -> dict[str, Any]:
+        notes = self.result.notes + self.result.asides
+        notes += [f"the answer to {name} has changed since it was marked" for name in self.stale]
+        notes += [f"{name} is not marked yet" for name in self.waiting]
+        return {
+            "id": self.record.id,
+            "name": self.record.name,
+            "score": self.so_far if self.waiting else self.score,
+            "max_score": self.maximum,
+            **self.points,
+            "penalty": self.marks.penalty or None,
+            "status": "excused" if self.excused else self.result.status,
+            "notes": "; ".join(notes),
+        }
