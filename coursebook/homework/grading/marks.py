@@ -1,7 +1,10 @@
 """marks.csv, in which the instructor gives marks, by hand or through the marking page."""
 
+import csv
+import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -62,6 +65,23 @@ def parse(row: Row, record: Record) -> Marks:
     return marks
 
 
+def rows_in(path: Path) -> dict[int, Row]:
+    """By line. In our own layout nothing is guessed, since comments are full of separators."""
+    if not path.exists():
+        return {}
+    with suppress(ValueError, csv.Error):
+        text = path.read_text(encoding="utf-8-sig")
+        if re.match(r"id,name(,[a-z\d]+( [a-z]+)?)*\n", text):
+            names, *rows = (
+                [c.strip() for c in r] for r in csv.reader(io.StringIO(text), strict=True)
+            )
+            if len(set(names)) == len(names):
+                return {
+                    n: dict(zip(names, r, strict=True)) for n, r in enumerate(rows, 2) if any(r)
+                }
+    return sheets.read(path)
+
+
 class Sheet:
     """The file as it is now. Rows of `others`, who have left the class, are kept and not read."""
 
@@ -70,7 +90,7 @@ class Sheet:
         self.rows: dict[str, Row] = {}
         self.marks = {student: Marks() for student in records}
         known = {*records, *others}
-        for line, row in (sheets.read(path) if path.exists() else {}).items():
+        for line, row in rows_in(path).items():
             typed = row["id"].casefold()
             # A spreadsheet saves 007 as 7.
             fits = [typed] if typed in known else [s for s in known if s.lstrip("0") == typed]
