@@ -1,35 +1,22 @@
-"""Find each student's notebook in a folder of downloads, and read it without trusting it."""
+"""Say whose each file in a download is. The uploader decides, wherever a system names one."""
 
-import json
+import os
 import re
-import unicodedata
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO
 
+from ..sandbox.inside.checking import identifier
+from . import downloads, naming
+from .downloads import File, Unreadable
+from .naming import Upload, words
+from .notebooks import Cells, Notebook, notebooks_in
 from .rosters import Roster
 
-MOST_BYTES, MOST_TEXT, MOST_CELLS, MOST_NOTEBOOKS = 50_000_000, 500_000, 1000, 10
-CANVAS = re.compile(r"(?P<name>[^_]*)_(?P<late>late_)?(?P<user>\d+)_\d+_(?P<file>.+)", re.I)
-MOODLE = re.compile(r"(?P<name>[^/]*)_\d+_assignsubmission_file[_/]*(?P<file>.+)")
-COPY_SUFFIX = re.compile(r"(-\d| ?\(\d+\)|-copy\d*| - copy| copy)$", re.I)
-CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-Cells = tuple[tuple[str, str], ...]  # each cell's type and text
-
-
-class Unreadable(Exception):
-    """Why a file cannot be graded."""
-
-
-@dataclass
-class Notebook:
-    cells: Cells
-    issued_to: str
-    assignment: str
-    version: str
+__all__ = ["Cells", "Notebook", "Submission", "collect"]
+COPY_SUFFIX = re.compile(r"^copy of |(-\d| ?\(\d+\)|-copy\d*| - copy| copy)$", re.I)
+SYSTEM_ID = {"canvas": "ID", "moodle": "Identifier", "blackboard": "Username"}
 
 
 @dataclass
@@ -40,109 +27,129 @@ class Submission:
     notebooks: list[Notebook] = field(default_factory=list)
     fault: str = ""
     late: bool = False
+    notes: list[str] = field(default_factory=list)
+    upload: Upload | None = None
 
 
-def parse(file: IO[bytes]) -> Notebook:
-    if len(contents := file.read(MOST_BYTES + 1)) > MOST_BYTES:
-        raise Unreadable(f"the notebook is over {MOST_BYTES // 10**6} MB")
-    notebook = json.loads(contents)
-    cells = tuple(
-        (cell["cell_type"], "".join(cell["source"]).encode(errors="replace").decode().strip())
-        for cell in notebook["cells"]
-        if cell["cell_type"] in ("code", "markdown")
-    )
-    if len(cells) > MOST_CELLS or sum(len(text) for _, text in cells) > MOST_TEXT:
-        raise Unreadable(f"it has over {MOST_CELLS:,} cells or {MOST_TEXT:,} characters in them")
-    about = notebook.get("metadata", {}).get("homework", {})
-    return Notebook(cells, *(str(about.get(k, ""))[:80] for k in ("id", "assignment", "version")))
-
-
-def is_clutter(path: str) -> bool:
-    return any(map(CLUTTER.fullmatch, PurePosixPath(path).parts))
-
-
-def notebooks_in(path: Path) -> list[Notebook]:
-    if path.is_symlink() or not path.is_file():
-        raise Unreadable("it is a link, not a file")
-    if path.suffix.lower() not in (".ipynb", ".zip"):
-        raise Unreadable("it is not a .ipynb or .zip file")
-    if not path.stat().st_size:
-        raise Unreadable("the file is empty")
-    if path.stat().st_size > MOST_BYTES:
-        raise Unreadable(f"the file is over {MOST_BYTES // 10**6} MB")
-    if not zipfile.is_zipfile(path):
-        with path.open("rb") as file:
-            return [parse(file)]
-    with zipfile.ZipFile(path) as archive:
-        entries = [each for each in archive.infolist() if each.filename.lower().endswith(".ipynb")]
-        entries = [each for each in entries if not is_clutter(each.filename)]
-        if not 0 < len(entries) <= MOST_NOTEBOOKS:
-            raise Unreadable(f"the zip holds {len(entries)} notebooks")
-        if any(each.compress_type > zipfile.ZIP_DEFLATED for each in entries):
-            raise Unreadable("the zip is compressed in an unusual way")  # and with no size bound
-        return [parse(archive.open(each)) for each in entries]
-
-
-def read(folder: Path) -> Iterator[Submission]:
-    for path in sorted(folder.rglob("*")):
-        submission = Submission(path.relative_to(folder).as_posix())
-        if is_clutter(submission.path) or (path.is_dir() and not path.is_symlink()):
-            continue
-        try:
-            submission.notebooks = notebooks_in(path)
-        except Unreadable as error:
-            submission.fault = str(error)
-        except Exception:  # damaged JSON and zips fail in many ways
-            submission.fault = "the file is corrupt"
-        yield submission
-
-
-def words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+def read(file: File, upload: Upload | None) -> Submission:
+    submission = Submission(file.path, late=bool(upload and upload.late), upload=upload)
+    try:
+        submission.notebooks = notebooks_in(file)
+    except Unreadable as error:
+        submission.fault = str(error)
+    except Exception:  # damaged JSON and zips fail in many ways
+        submission.fault = "the file is corrupt"
+    return submission
 
 
 class Matcher:
-    """Says whose a file is, from every clue in its name. Clues that disagree match nobody."""
-
     def __init__(self, roster: Roster) -> None:
-        self.ids, self.by_name = set(roster.students), defaultdict(set)
-        for student, enrolled in roster.students.items():
-            parts = words(enrolled.name)
+        self.roster, self.index, self.by_name = roster, roster.index(), defaultdict(set)
+        self.numbers = {}  # each student's key, by what the roster's own system calls them
+        for key, student in roster.students.items():
+            parts = words(student.name)
             for turn in range(len(parts)):  # "Jane Doe" is also Canvas's "doejane"
-                self.by_name["".join(parts[turn:] + parts[:turn])].add(student)
+                self.by_name["".join(parts[turn:] + parts[:turn])].add(key)
+            if number := student.row.get(SYSTEM_ID.get(roster.system, "")):
+                self.numbers[identifier(number).removeprefix("participant ")] = key
 
     def known(self, *names: str) -> set[str]:
-        """The first of these names that is an id."""
-        tidy = (unicodedata.normalize("NFC", name).casefold() for name in names)
-        return next(({name} for name in tidy if name in self.ids), set())
+        """The owner of the first of these that is an identifier."""
+        return next(({self.index[i]} for i in map(identifier, names) if i in self.index), set())
 
-    def owner(self, submission: Submission) -> str:
-        path = PurePosixPath(submission.path)
-        canvas = None if self.known(path.stem) else CANVAS.fullmatch(path.name)
-        parts = lms.groupdict() if (lms := MOODLE.search(submission.path) or canvas) else {}
-        submission.late = bool(parts.get("late"))
-        stem = PurePosixPath(parts.get("file", path.name)).stem
-        folders = [] if parts else path.parts[-2::-1]
-        named = self.known(stem, COPY_SUFFIX.sub("", stem), *folders) or self.known(
-            *(notebook.issued_to for notebook in submission.notebooks)
-        )
-        sender = self.by_name.get("".join(words(parts.get("name", ""))))
-        clues = [clue for clue in (named, sender, self.known(parts.get("user", ""))) if clue]
-        if not clues:
-            raise Unreadable("it names no student who was given this assignment")
-        if len(agreed := set.intersection(*clues)) != 1:
-            raise Unreadable(f"it could belong to {' or '.join(sorted(set.union(*clues)))}")
-        return agreed.pop()
+    def named_in(self, file: str) -> set[str]:
+        path = PurePosixPath(file)
+        return self.known(path.stem, COPY_SUFFIX.sub("", path.stem), *path.parts[-2::-1])
+
+    def namesakes(self, upload: Upload) -> set[str]:
+        return self.by_name.get("".join(words(upload.name)), set())
+
+    def is_bulk(self, name: str, inside: list[str]) -> bool:
+        if naming.uploads([name], "") or self.known(PurePosixPath(name).stem):
+            return False
+        students = set[str]().union(*map(self.named_in, inside))
+        return len(students) > 1 or bool(naming.uploads(inside, ""))
+
+    def uploaders(self, uploads: list[Upload]) -> dict[tuple[str, str], set[str]]:
+        """The students whom each of the download's uploaders could be."""
+        people = {(upload.system, upload.user): upload for upload in uploads}
+        numbers, found = self.numbers, {}
+        if self.roster.system == "moodle":  # another assignment's worksheet has other numbers
+            listed = [(numbers[u.user], self.namesakes(u)) for u in uploads if u.user in numbers]
+            if not listed or any(keys and key not in keys for key, keys in listed):
+                numbers = {}
+        title = os.path.commonprefix([user for system, user in people if system == "blackboard"])
+        for (system, user), upload in people.items():
+            logins = [user if system == "canvas" else upload.login]
+            if system == "blackboard":  # a title and a username may both hold underscores
+                cuts = [cut.end() for cut in re.finditer("_", user)]
+                logins = [user[cut:] for cut in [c for c in cuts if c <= len(title)] or cuts]
+            own = numbers if system == self.roster.system else {}
+            sure = [own[i] for i in map(identifier, [*logins, user]) if i in own]
+            by_id, by_name = self.known(*logins), self.namesakes(upload)
+            likely = (by_id & by_name or by_name or by_id).difference(own.values())
+            found[system, user] = set(sure[:1]) or likely
+        return found
+
+    def claimed(self, files: list[Submission]) -> set[str]:
+        """Whose these files say that they are, by the notebooks' identifiers or else by name."""
+        typed = (self.known(n.issued_to) for file in files for n in file.notebooks)
+        named = (self.named_in(file.upload.file) for file in files if file.upload)
+        return set[str]().union(*typed) or set[str]().union(*named)
 
 
-def collect(folder: Path, roster: Roster) -> tuple[dict[str, list[Submission]], dict[str, str]]:
+def latest_attempt(files: list[Submission]) -> list[Submission]:
+    """Leave out the other attempts than the latest that holds a notebook."""
+    times = [file.upload.time if file.upload and file.upload.when else None for file in files]
+    usable = [time for time, file in zip(times, files, strict=True) if time and file.notebooks]
+    if not usable or (count := len(set(filter(None, times)))) == 1:
+        return files
+    kept = [file for time, file in zip(times, files, strict=True) if time in (None, max(usable))]
+    when = f"{max(usable):%Y-%m-%d %H:%M}"
+    kept[0].notes.append(f"of {count} attempts, the latest with a notebook counts ({when})")
+    return kept
+
+
+def collect(path: Path, roster: Roster) -> tuple[dict[str, list[Submission]], dict[str, str]]:
     """The files of each student, and why each of the other files matched nobody."""
-    matcher, unmatched = Matcher(roster), {}
-    matched: dict[str, list[Submission]] = {student: [] for student in roster.students}
-    for submission in read(folder):
-        try:
-            matched[matcher.owner(submission)].append(submission)
-        except Unreadable as reason:
-            unmatched[submission.path] = "; ".join(filter(None, [str(reason), submission.fault]))
-    return matched, unmatched
+    matcher, groups = Matcher(roster), defaultdict(list)
+    with ExitStack() as held:
+        files = downloads.walk(path, held, matcher.is_bulk)
+        paths = [f.path for f in files if not matcher.known(f.path.rpartition(".")[0])]
+        uploads = naming.uploads(paths, roster.system)
+        for file in files:
+            upload = uploads.get(file.path)
+            if upload.file if upload else PurePosixPath(file.path).name != "index.html":
+                person = (upload.system, upload.user) if upload else ("", file.path)
+                groups[person].append(read(file, upload))
+    owners = matcher.uploaders(list(uploads.values()))
+    # Records with no stored roster may hold nothing that the system's names can be checked against.
+    can_check = any(owners.values()) or (matcher.by_name and any(u.name for u in uploads.values()))
+    for person, group in groups.items():
+        upload = group[0].upload
+        if not upload:
+            owners[person] = matcher.named_in(group[0].path) or matcher.claimed(group)
+        elif len(owners[person]) > 1:
+            owners[person] = owners[person] & matcher.claimed(group) or owners[person]
+        elif not owners[person]:
+            hidden = upload.name == "Participant" and not matcher.numbers
+            if hidden or (roster.system == "records" and not can_check):
+                owners[person] = matcher.claimed(group)
+                group[0].notes.append("the roster does not show who uploaded this")
+    senders = Counter((system, *keys) for (system, _), keys in owners.items())
+    matched, unmatched = {key: list[Submission]() for key in roster.students}, dict[str, str]()
+    for (system, user), group in groups.items():
+        keys = sorted(owners[system, user])
+        if len(keys) > 1:
+            reason = f"it could belong to {' or '.join(keys)}"
+        elif not keys and system:
+            reason = "its uploader is not on the roster. Give --roster the system's latest export"
+        elif not keys:
+            reason = "it names no student who was given this assignment"
+        elif system not in ("", "blackboard") and senders[system, keys[0]] > 1:
+            reason = f"more than one uploader could be {keys[0]}"
+        else:
+            matched[keys[0]] += group
+            continue
+        unmatched |= {file.path: "; ".join(filter(None, [reason, file.fault])) for file in group}
+    return {key: latest_attempt(files) for key, files in matched.items()}, unmatched
