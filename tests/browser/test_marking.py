@@ -113,7 +113,10 @@ def test_a_class_is_marked_by_keys_and_the_feedback_follows(tab, url, folder):
 
 def test_overruling_a_penalty_and_excusing(marker, folder):
     page = marker()
+    press(page, "j")
+    expect(page.locator("#title")).to_contain_text("Student 2")
     page.select_option("#question", "q1")
+    expect(page.locator("#title")).to_have_text("Student 2 · The slope")
     expect(page.locator("#results")).to_contain_text("slope: 9 is not right")
     page.click("#full")
     page.fill("#penalty", "0.5")

@@ -83,4 +83,6 @@ def file(assignment: str, grade: "Grade", suffix: str) -> bytes:
         {"cell_type": "markdown", "metadata": {}, "source": as_text_cell(part)}
         for part in body.split("<!-- cell -->")
     ]
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}).encode()
+    kernel = {"name": "python3", "display_name": "Python 3"}  # or JupyterLab asks for one
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel}}
+    return json.dumps(notebook | {"cells": cells}).encode()

@@ -97,7 +97,8 @@ class Gradebook:
                 result["stored"] = Path(os.path.relpath(result["stored"], self.store)).as_posix()
             students.append({"record": path.name, "result": result})
         stored = {"students": students, "unmatched": unmatched}
-        saving.write(self.store / "results.json", json.dumps(stored))
+        with self.lock:
+            saving.write(self.store / "results.json", json.dumps(stored))
         return self.publish()
 
     def stored(self) -> Any:

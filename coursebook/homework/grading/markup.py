@@ -8,6 +8,7 @@ from typing import Any
 import nh3
 from markdown_it import MarkdownIt
 
+LONGEST = 20_000  # characters; longer text stays plain, since Markdown can take quadratic time
 PICTURES = "data:image/png;base64,", "data:image/jpeg;base64,"
 # Any other tag is shown as typed, since "a<b and c>d" looks like one too.
 PLAIN_TAG = re.compile(r"</?(b|i|u|em|strong|su[bp]|br|p|[uo]l|li|table|t[rdh]) ?/?>", re.I)
@@ -79,6 +80,8 @@ MARKDOWN.add_render_rule("image", picture)
 @lru_cache(200)  # most of a notebook's text is the same for the whole class
 def as_html(text: str) -> str:
     """Markdown, with its maths as MathML. TeX that cannot be read is shown as it was typed."""
+    if len(text) > LONGEST:
+        return clean(f"<pre>{escape(text)}</pre>")
     formulas: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:

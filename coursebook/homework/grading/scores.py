@@ -57,7 +57,9 @@ class Grade:
         if answer is None:
             return "no usable answer was stored under this name. Its check, below, may say why."
         shown = f"{answer:.4g}" if isinstance(answer, float) else repr(answer)
-        if key["kind"] == "choice" and not questions.earned(question, self.result.answers):
+        has_results = any(each["kind"] != "choice" for each in question["answers"].values())
+        unearned = has_results and not questions.earned(question, self.result.answers)
+        if key["kind"] == "choice" and unearned:
             return f"{shown} was not scored, since no result beside it is right."
         if questions.is_right(key, answer):
             return f"{shown} is right."

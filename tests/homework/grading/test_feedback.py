@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from coursebook.homework.authoring.questions import Written
+from coursebook.homework.authoring.questions import Choice, Question, Written
 from coursebook.homework.grading import feedback, markup
 from coursebook.homework.grading.marks import Marks
 from coursebook.homework.grading.results import Result
@@ -70,3 +70,14 @@ def test_the_notebook_holds_the_same_feedback_in_text_cells(tmp_path):
     for words in "1 of 2 points", "Says why: 1 of 2", "Nearly", "$a\\lt b$ for $5", "x = 1":
         assert words in text
     assert "Private" not in text
+
+
+def test_a_wrong_choice_that_stands_alone_is_called_wrong():
+    question = Question(1, agrees=Choice(True)).key
+    result = Result("graded", answers={"agrees": "no"})
+    grade = Grade(Record("a", "", "", "", {}, [question]), result, Marks())
+    assert grade.verdict(question, "agrees") == "'no' is not right."
+
+
+def test_a_very_long_answer_is_shown_whole_as_plain_text():
+    assert shown(text := "*a <b " * 10_000).pre.text == text

@@ -175,7 +175,7 @@ const actions = {
   keep: () => keepComment(lines().at(-1), true),
 };
 for (const [id, action] of Object.entries(actions)) $(id).onclick = () => act(action);
-$("question").onchange = ({ target: { value } }) => { $("question").blur(); act(() => go(null, value)); };
+$("question").onchange = ({ target: { value } }) => { $("question").blur(); act(() => go(here.key, value)); };
 $("student").onchange = ({ target: { value } }) => { $("student").blur(); act(() => go(value)); };
 $("names").onchange = () => { store.named = $("names").checked; sync(); };
 $("mark").oninput = () => save({ [here.name]: $("mark").value, [`${here.name} rubric`]: value(`${here.name} rubric`) });
