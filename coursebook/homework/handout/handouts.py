@@ -6,6 +6,7 @@ import io
 import math
 import pprint
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 import nbformat
@@ -17,19 +18,13 @@ from ... import twins
 from ..authoring.masters import HEADING, SCORING, SOLUTION, Master, digest
 from ..authoring.questions import Key, answer_keys, buckets
 from ..sandbox.inside import checking
+from . import openings
 
-INSTRUCTIONS = """\
-**How this works.** The data are simulated, and yours are different from everyone else's, so your \
-conclusions may be too. Keep this notebook in the folder with `data.csv` and `hints.py`. Replace \
-each `...` with code, add as many cells as you like, and do not reuse an answer's name for \
-anything else. Any right method and any seed earn the points. Do not round to fewer than three \
-significant figures.
-
-The `check` cells carry no points. They name common mistakes, but never tell you that an answer is \
-right. When you have finished, restart the kernel, run all the cells, save, and hand in this \
-notebook under its own name. It will be run again from the top, on a fresh copy of your data."""
-
-ANSWER, PROMPT = "**Your answer to question", "Double-click here, and write below."
+INSTRUCTIONS = openings.instructions(exam=False)
+ANSWER = "**Your answer to question"
+# A double click opens a cell in JupyterLab but gives it no cursor, so keys would act as shortcuts.
+PROMPT = "Double-click to open this box. Then click at the end of this line, and start typing."
+FORMAT_1_PROMPT = "Double-click here, and write below."
 
 
 def points(number: float) -> str:
@@ -117,12 +112,15 @@ def files(
     }
 
 
-def bundle(contents: dict[str, str]) -> bytes:
+def bundle(
+    contents: Mapping[str, str | bytes], compression: int = zipfile.ZIP_STORED, comment: bytes = b""
+) -> bytes:
     """A zip whose bytes depend on nothing but its files."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = comment
         for name, text in contents.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, text)
+            archive.writestr(entry, text, compression)
     return buffer.getvalue()

@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ... import CourseError, saving
+from ..authoring.masters import digest
 from ..authoring.questions import Key, answer_keys
 
 FOLDER, FORMAT = "course-records", 1
@@ -33,6 +34,15 @@ class Record:
     @property
     def version(self) -> str:
         return str(json.loads(self.files[f"{self.id}.ipynb"])["metadata"]["homework"]["version"])
+
+    @property
+    def class_version(self) -> str:
+        """The version in a notebook that the class shares, which can say nothing of one's data."""
+        return digest(self.generator, *(" ".join(each["answers"]) for each in self.questions))
+
+    @property
+    def exam(self) -> bool:
+        return "hints.py" not in self.files
 
     @property
     def answer_names(self) -> list[str]:
@@ -79,13 +89,18 @@ def load(root: Path, assignment: str) -> dict[str, Record]:
     return {record.id.casefold(): record for record in map(read, paths)}
 
 
+def replaced(root: Path, assignment: str, student: str) -> list[Record]:
+    """A student's earlier records, newest first."""
+    paths = (root / FOLDER / assignment / "replaced").glob(f"{student}.version-*.json")
+    return list(map(read, sorted(paths, key=lambda path: (len(path.name), path.name))))[::-1]
+
+
 def worked_from(root: Path, assignment: str, latest: Record, versions: set[str]) -> Record:
     """The newest of a student's records that has one of these versions, or else the latest."""
-    if latest.version in versions or not versions:
+    if versions & {latest.version, latest.class_version} or not versions:
         return latest
-    paths = (root / FOLDER / assignment / "replaced").glob(f"{latest.id}.version-*.json")
-    earlier = map(read, sorted(paths, key=lambda path: (len(path.name), path.name), reverse=True))
-    return next((record for record in earlier if record.version in versions), latest)
+    earlier = replaced(root, assignment, latest.id)
+    return next((old for old in earlier if versions & {old.version, old.class_version}), latest)
 
 
 def save(root: Path, assignment: str, record: Record) -> None:

@@ -21,6 +21,7 @@ def test_assign_makes_a_private_secret_and_the_same_zips_again(term):
         "7.ipynb",
         "data.csv",
         "hints.py",
+        "01_small-7.kit",
     ]
     for private in b"x.mean()", b"Question(", b"marker's note":
         assert private not in first["7.zip"]

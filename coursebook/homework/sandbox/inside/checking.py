@@ -5,7 +5,9 @@ It knows only the fingerprints of the results that some common mistakes give on 
 
 import hashlib
 import math
+import os
 import sys
+import time
 import unicodedata
 from typing import Any
 
@@ -13,6 +15,7 @@ import numpy as np
 
 Plain = float | str | list[str] | None
 KNOWN: dict[str, Any] = {}  # filled in at the end of each student's copy
+SLOWER_GRADER = 4  # the grader may take this many times as long as the student's computer
 
 
 def identifier(text: object) -> str:
@@ -81,11 +84,55 @@ def advice(name: str, variables: dict[str, Any]) -> str:
     return " Or: ".join(hints) or "none of the mistakes that I know. It could still be wrong."
 
 
+class Stopwatch:
+    """Times each cell that is run in this notebook."""
+
+    def __init__(self, limit: float) -> None:
+        self.limit, self.code, self.started = limit, "", time.monotonic()
+        self.slow: dict[str, float] = {}
+
+    def pre_run_cell(self, cell: Any) -> None:
+        self.code, self.started = cell.raw_cell.strip(), time.monotonic()
+
+    def post_run_cell(self, result: Any = None) -> None:
+        seconds = time.monotonic() - self.started
+        self.slow.pop(self.code, None)
+        if self.code and seconds > self.limit / SLOWER_GRADER:
+            self.slow[self.code] = seconds
+        self.code = ""
+
+    def warn(self) -> None:
+        """Speak, once, of each slow run since the last check, and of the cell that is running."""
+        self.post_run_cell()
+        for code, seconds in self.slow.items():
+            print(
+                f"The cell that begins {code.splitlines()[0][:40]!r} took {seconds:.0f} seconds. "
+                f"When your work is graded, perhaps on a slower computer, a cell has {self.limit:g}"
+                " seconds. To be safe, make it quicker or spread its work over several cells."
+            )
+        self.slow.clear()
+
+
+STOPWATCHES: list[Stopwatch] = []
+
+
+def watch_the_time(limit: float) -> None:
+    """Have `check` warn of any cell that takes a sizeable share of this many seconds."""
+    from IPython.core.getipython import get_ipython
+
+    if (shell := get_ipython()) and "COURSEBOOK_GRADING" not in os.environ:
+        STOPWATCHES.append(stopwatch := Stopwatch(limit))
+        shell.events.register("pre_run_cell", stopwatch.pre_run_cell)
+        shell.events.register("post_run_cell", stopwatch.post_run_cell)
+
+
 def check(*names: str) -> None:
     """Print a line of advice about each of the named answers."""
     variables = sys._getframe(1).f_globals
     for name in names:
         print(f"{name}: {advice(name, variables)}")
+    for stopwatch in STOPWATCHES:
+        stopwatch.warn()
 
 
 def export(names: list[str]) -> None:
