@@ -79,10 +79,8 @@ def merged(root: Path, assignment: str, roster: Roster, admit: bool = True) -> R
     for key, old_key in known.items():
         fresh, old = roster.students[key], students[old_key]
         aliases = [a for a in old.aliases if identifier(a) not in boxes] + fresh.identifiers
-        name, row = fresh.name or old.name, old.row | fresh.row
-        if roster.system == "canvas":  # its leading columns must stay as one export has them
-            row = fresh.row
-        students[old_key] = Student(old.id, name, aliases, old.dropped, row)
+        row = old.row | fresh.row if roster.system == "plain" else fresh.row or old.row
+        students[old_key] = Student(old.id, fresh.name or old.name, aliases, old.dropped, row)
     students |= {key: replace(roster.students[key]) for key in new if admit}
     settle_aliases(students.values())
     latest = stored if roster.system == "plain" and stored.system != "records" else roster

@@ -116,7 +116,7 @@ def read(path: Path, encoding: str | None = None) -> Roster:
     first, last = next(iter(rows.values()), {}), max(rows, default=0)
     roster, lines = Roster({}, system_of(first)), dict[str, int]()
     columns = [column for column in IDENTIFIERS if column in first]
-    if roster.system == "plain":  # made by hand, so it may hold totals or notes, which this refuses
+    if rows and roster.system == "plain":  # made by hand, so refuse any totals or notes in it
         sheets.read(path, encoding, [*columns, "id"][0])
     for row in rows.values() if roster.system == "brightspace" else ():
         row.update({column: row[column].removeprefix("#") for column in columns})
@@ -128,7 +128,7 @@ def read(path: Path, encoding: str | None = None) -> Roster:
             continue
         own = [row[column] for column in columns if row[column]]
         # Moodle's participant number differs between assignments, so it is the last resort.
-        choices = [*own, row.get("identifier", "")]
+        choices = [*own, *re.findall(r"^\w+ \d+$", row.get("identifier", "")), ""]
         usable = (each for each in choices if holders[identifier(each)] < 2 and not fault_in(each))
         student = row["id"] if "id" in row else next(usable, choices[0])
         if fault := fault_in(student):

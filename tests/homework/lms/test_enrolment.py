@@ -106,3 +106,21 @@ def test_a_stored_roster_that_cannot_be_read_says_why(term, text, cause):
     term.course.write(f"course-records/{term.name}/class/roster.json", text)
     with pytest.raises(CourseError, match=cause):
         enrolment.load(term.root, term.name)
+
+
+def test_a_total_or_an_empty_export_is_no_class(roster_of):
+    with pytest.raises(CourseError, match=r"Line 3 .* has no id"):
+        roster_of(lms.moodle_worksheet([A]) + b"Total" + b"," * 9)
+    with pytest.raises(CourseError, match="lists 0 students"):
+        roster_of(lms.moodle_worksheet([]))
+
+
+def test_only_a_later_worksheet_replaces_what_moodle_s_import_needs(tmp_path, roster_of):
+    def rows_after(export):
+        enrolment.save(tmp_path, "hw", enrolment.merged(tmp_path, "hw", roster_of(export)))
+        return [student.row for student in enrolment.load(tmp_path, "hw").students.values()]
+
+    assert rows_after(lms.moodle_worksheet([A, B])) == rows_after(lms.moodle_participants([A, B]))
+    first, absent = rows_after(lms.moodle_worksheet([A], "No\nYes", assignment=1))
+    assert first["Identifier"] == "Participant 17301" and "Maximum Grade" not in first
+    assert not absent

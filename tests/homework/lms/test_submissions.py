@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks import lms
 from coursebook import CourseError
-from coursebook.homework.lms import enrolment, notebooks, submissions
+from coursebook.homework.lms import enrolment, naming, notebooks, submissions
 
 CLASS = A, B, C = lms.people(3)
 TWIN = replace(A, number=9)
@@ -206,3 +206,12 @@ def test_a_class_of_300_is_read_one_file_at_a_time(tmp_path, roster_of, notebook
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert all(matched.values()) and peak < 10_000_000  # of the 90 MB in the download
+
+
+@pytest.mark.parametrize(
+    "when", ["Feb 3, 2027 914 PM", "3 February 2027 2114", "Feb 3, 2027 9:14\u202fPM"]
+)
+def test_brightspace_s_dates_are_read_in_each_style(when):
+    (upload,) = naming.uploads([f"1-2 - Jo Smith-Jones - {when} - a - b.ipynb"], "").values()
+    assert (upload.name, upload.file) == ("Jo Smith-Jones", "a - b.ipynb")
+    assert upload.time == datetime(2027, 2, 3, 21, 14)
