@@ -45,9 +45,7 @@ def own_files(
     """What a student's record holds."""
     plain = handouts.notebook(master, student, data, questions)
     about = plain.metadata.homework
-    set_up = openings.set_up(
-        f"{master.name}-{student}", student, f"{about.version}/", exam, shared=False
-    )
+    set_up = openings.set_up(f"{master.name}-{student}", student, about.version, exam, shared=False)
     files = {f"{student}.ipynb": opened(body(plain.cells, exam), exam, set_up, about)}
     files["data.csv"] = data
     if not exam:
@@ -90,7 +88,7 @@ def wording(record: Record) -> str:
 
 def class_notebook(name: str, record: Record) -> str:
     """The notebook of everyone who has the same version of the master as this student."""
-    version = f"{name}/{record.class_version}/{wording(record)}"
+    version = f"{name}:{record.class_version}/{wording(record)}"
     set_up = openings.set_up(name, name, version, record.exam, shared=True)
     about = {"assignment": name, "version": record.class_version}
     return opened(body(record.cells, record.exam), record.exam, set_up, about)
@@ -126,7 +124,7 @@ def class_zip(
         for student in groups[words]:
             record = held[student.id]
             own = parcel(
-                record, version=f"{name}/{record.class_version}", greeting=greeting(student)
+                record, version=f"{name}:{record.class_version}", greeting=greeting(student)
             )
             parcels.append((typed[student.id], own | details))
     kit = kits.kit(secret, parcels, kits.ROUNDS)

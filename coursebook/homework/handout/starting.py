@@ -107,7 +107,7 @@ def switch_to(files: dict[str, bytes], variables: dict[str, Any]) -> None:
 def start(paths: list[str], version: str, student: object = "") -> None:
     """Set up the calling notebook from whichever of these kits has this student's files for it."""
     variables = sys._getframe(1).f_globals
-    data_version, _, wording = version.rpartition("/")
+    data_version, _, wording = version.partition("/")
     problem = "Please type your username or student number between the quotes, and run this again."
     if spelling(student):
         problem = (

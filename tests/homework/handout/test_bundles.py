@@ -249,3 +249,12 @@ def test_a_format_1_student_keeps_their_zip_and_can_join_a_bundle(term, root):
     assert run(unzipped(term), set_up(term, '"007"'), SHOW)[1] == record.files["data.csv"]
     cells = students.class_handout(term.name, record, "007").cells
     assert written.is_untouched(record, tuple((c.cell_type, c.source.strip()) for c in cells))
+
+
+def test_a_copied_assignments_kit_does_not_open_for_the_original(term):
+    assign(term, [ANA])
+    cell = set_up(term, "204817")
+    shutil.copytree(term.root / "homework/01_small", term.root / "homework/01_small again")
+    term.name = "01_small again"
+    assign(term, [ANA])
+    assert "another version" in run(unzipped(term, term.name), cell)[0]
