@@ -1,30 +1,29 @@
-"""The command that starts a submission, with or without bubblewrap around it."""
+"""Choose a sandbox: bubblewrap if it starts, or else a container."""
 
 import os
 import shutil
 import site
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
-import lib
 from lib.data import datasets
 
 from ... import CourseError
-from ...kernels import kernel_environment
+from .containers import container
+from .launch import INSIDE, LIB, Launcher, Unavailable
+from .limits import SCRATCH_BYTES
 
-INSIDE = Path(__file__).parent / "inside"
-LIB = Path(lib.__file__).parent
+PROGRAMS = {"bubblewrap": "bwrap", "docker": "docker", "podman": "podman"}
 SYSTEM = ["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/bin", "/lib", "/lib64"]
 SYSTEM += ["/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"]
-SCRATCH_BYTES = 200 * 2**20
 NO_SANDBOX = """\
-Submissions are other people's code, and there is no working sandbox to run them in ({reason}).
+Submissions are other people's code, and there is no working sandbox to run them in.
+{reasons}
 There are three ways on:
-  1. Grade on Linux or in WSL, with bubblewrap 0.8 or later: sudo apt install bubblewrap
-  2. Grade in a throwaway container that has no network, and add --trust-submissions there.
-  3. Add --trust-submissions here. The code can then read and change all that you can."""
+  1. On Linux or in WSL, install bubblewrap 0.8 or later: sudo apt install bubblewrap
+  2. On a Mac or Windows, install and start Docker or Podman. Each student gets a container.
+  3. Add --trust-submissions. The code can then read and change all that you can."""
 
 
 def visible() -> list[Path]:
@@ -40,30 +39,8 @@ def visible() -> list[Path]:
     return sorted({path for path in paths if path.exists()})
 
 
-@dataclass
-class Launcher:
-    """`prefix` is bubblewrap and its options, or nothing if submissions are trusted."""
-
-    prefix: list[str]
-
-    def command(self) -> list[str]:
-        return [*self.prefix, sys.executable, str(INSIDE / "runner.py")]
-
-    def environment(self, scratch: str) -> dict[str, str]:
-        """A sandbox inherits no variables, since they often hold passwords and tokens."""
-        base = {"PATH": "/usr/bin:/bin", "HOME": "/tmp"} if self.prefix else dict(os.environ)
-        settings = base | kernel_environment(LIB.parent)
-        settings.pop("COURSE_DATA", None)
-        settings["PYTHONPATH"] += os.pathsep + str(INSIDE)
-        settings["LOKY_MAX_CPU_COUNT"] = "1"  # so that n_jobs=-1 breaks no limit on a big machine
-        settings["PYTHONUSERBASE"] = site.getuserbase()
-        return settings | {"SCRATCH": "/tmp" if self.prefix else scratch}
-
-
-def bubblewrap(private: list[Path]) -> Launcher:
-    """A sandbox that has been seen to start, and from which the `private` paths are hidden."""
-    if not (program := shutil.which("bwrap")):
-        raise CourseError(NO_SANDBOX.format(reason="bubblewrap was not found"))
+def wrapped(program: str, private: list[Path]) -> Launcher:
+    """A bubblewrap that has been seen to start, and from which the `private` paths are hidden."""
     prefix = [program, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
     prefix += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
     for folder in "/tmp", "/dev/shm":
@@ -80,9 +57,30 @@ def bubblewrap(private: list[Path]) -> Launcher:
     prefix += ["--chdir", "/tmp"]
     trial = subprocess.run([*prefix, sys.executable, "-c", ""], capture_output=True)
     if trial.returncode:
-        raise CourseError(NO_SANDBOX.format(reason=trial.stderr.decode(errors="replace").strip()))
+        raise Unavailable(trial.stderr.decode(errors="replace").strip())
     return Launcher(prefix)
 
 
+def first_working(kinds: list[str], private: list[Path]) -> Launcher:
+    reasons = []
+    for kind in kinds:
+        try:
+            if not (program := shutil.which(PROGRAMS[kind])):
+                raise Unavailable("it was not found")
+            return wrapped(program, private) if kind == "bubblewrap" else container(kind, program)
+        except Unavailable as reason:
+            reasons.append(f"  {kind}: {reason}")
+    raise CourseError(NO_SANDBOX.format(reasons="\n".join(reasons)))
+
+
+def bubblewrap(private: list[Path]) -> Launcher:
+    return first_working(["bubblewrap"], private)
+
+
 def choose(private: list[Path], trusted: bool) -> Launcher:
-    return Launcher([]) if trusted else bubblewrap(private)
+    """The first sandbox that works, or the one that the variable COURSEBOOK_SANDBOX names."""
+    if trusted:
+        return Launcher([])
+    if (kind := os.environ.get("COURSEBOOK_SANDBOX")) and kind not in PROGRAMS:
+        raise CourseError(f"COURSEBOOK_SANDBOX is {kind!r}. Use one of {', '.join(PROGRAMS)}.")
+    return first_working([kind] if kind else list(PROGRAMS), private)

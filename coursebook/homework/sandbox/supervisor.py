@@ -1,15 +1,20 @@
-"""Watch a submission run. A cell that breaks a limit is left out, and the rest are run again."""
+"""Watch a submission run.
+
+The runner interrupts a slow cell itself. If that fails, or a cell breaks another limit, the run is
+ended from here, that cell is left out, and the rest are run again.
+"""
 
 import contextlib
 import json
+import os
 import re
+import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
 import psutil
@@ -17,12 +22,17 @@ import psutil
 from ... import CourseError
 from ..handout.records import Record
 from .inside.checking import Plain, plain
-from .launchers import Launcher
-from .limits import CELLS_OF_TIME, Limits
+from .inside.clock import Clock
+from .launch import Launcher
+from .limits import MOST_PROCESSES, START_SECONDS, Limits
 
-MOST_PROCESSES, MOST_REPORT_BYTES, MOST_RESTARTS = 64, 40_000_000, 3
-# A path to the data that works only on the student's own computer.
-OWN_PATH = re.compile(r"""(?<![\w"'])[rR]?(["'])(?:(?!\1).){0,300}[/\\]data\.csv\1""")
+MOST_REPORT_BYTES, MOST_RESTARTS = 40_000_000, 3
+GRACE_SECONDS = 5  # for the runner to stop a cell itself
+# Places for the data that inside/folders.py never hears of: a web address, or a Windows path whose
+# backslashes Python would misread.
+OWN_PATH = re.compile(
+    r"""(?<![\w"'])[rR]?(["'])(?:https?://|[A-Za-z]:\\)(?:(?!\1).){0,300}(?<=[/\\])data\.csv\1"""
+)
 FLOODED = "produced too much output"
 
 
@@ -30,10 +40,12 @@ FLOODED = "produced too much output"
 class Run:
     """What one attempt has reported so far. All of it comes from code that cannot be trusted."""
 
-    started: float = 0  # when the present cell did
+    clock: Clock = field(default_factory=Clock)
+    started: float | None = None  # when the present cell did, by that clock
     cell: int | None = None
     outputs: dict[int, Any] = field(default_factory=dict)
     answers: dict[str, Plain] | None = None
+    stopped: dict[int, str] = field(default_factory=dict)  # why the runner interrupted a cell
     fault: str = ""
 
     def listen(self, pipe: IO[bytes], numbers: list[int]) -> None:
@@ -43,9 +55,10 @@ class Run:
             try:
                 event: Any = json.loads(line) if room else {"flooded": True}
                 if "starting" in event:
-                    self.started, self.cell = time.monotonic(), next(waiting, None)
+                    self.started, self.cell = self.clock.seconds, next(waiting, None)
                 elif "outputs" in event and self.cell is not None:
                     self.outputs[self.cell] = event["outputs"]
+                    self.stopped[self.cell] = str(event.get("stopped"))
                 elif "answers" in event:
                     self.answers = {name: plain(value) for name, value in event["answers"].items()}
                 else:
@@ -56,40 +69,41 @@ class Run:
                 return
 
 
-@cache
-def font_list() -> dict[str, str]:
-    """matplotlib's list of fonts, which each sandbox would otherwise spend seconds rebuilding."""
-    import matplotlib
-    import matplotlib.font_manager
-
-    lists = Path(matplotlib.get_cachedir()).glob("fontlist-*.json")
-    return {f"matplotlib/{path.name}": path.read_text(encoding="utf-8") for path in lists}
-
-
 @dataclass
 class Supervisor:
     launcher: Launcher
     limits: Limits
     stopping: threading.Event = field(default_factory=threading.Event)
 
-    def breach(self, run: Run, family: set[psutil.Process], began: float) -> str:
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {
+            "memory": f"used over {self.limits.memory / 2**30:g} GiB of memory",
+            "processes": f"started over {MOST_PROCESSES} processes",
+            "cell": f"ran for over {self.limits.seconds:g} seconds",
+            "notebook": f"took the notebook past {self.limits.whole:g} seconds",
+            "output": FLOODED,
+        }
+
+    def breach(self, run: Run, family: set[psutil.Process], waited: float) -> str:
         """The limit that a run has broken, if any."""
         memory = alive = 0
         for process in family:
             with contextlib.suppress(psutil.Error):
                 memory, alive = memory + process.memory_info().rss, alive + 1
-        now, whole = time.monotonic(), CELLS_OF_TIME * self.limits.seconds
+        run.clock.advance(family)
+        now, limits, patience = run.clock.seconds, self.limits, self.launcher.patience
         broken = {
-            f"used over {self.limits.memory / 2**30:g} GiB of memory": memory > self.limits.memory,
-            f"started over {MOST_PROCESSES} processes": alive > MOST_PROCESSES,
-            f"ran for over {self.limits.seconds:g} seconds": now - run.started
-            > self.limits.seconds,
-            f"took the notebook past {whole:g} seconds": now - began > whole,
+            "memory": memory > limits.memory,
+            "processes": alive > MOST_PROCESSES,
+            "cell": now - (run.started or 0) > patience * (limits.seconds + GRACE_SECONDS),
+            "notebook": now > patience * (limits.whole + limits.seconds + GRACE_SECONDS)
+            or waited > limits.deadline,
         }
-        return next((reason for reason in broken if broken[reason]), "")
+        return next((self.reasons[limit] for limit in broken if broken[limit]), "")
 
     def watch(self, process: psutil.Popen, numbers: list[int]) -> Run:
-        run, family, began, deadline = Run(), {process}, 0.0, time.monotonic() + 120
+        run, family, began = Run(), {process}, time.monotonic()
         listener = threading.Thread(target=run.listen, args=(process.stdout, numbers), daemon=True)
         listener.start()
         try:
@@ -98,48 +112,50 @@ class Supervisor:
                     raise KeyboardInterrupt
                 with contextlib.suppress(psutil.Error):
                     family.update(process.children(recursive=True))
-                if run.started:
-                    began = began or run.started
-                    run.fault = run.fault or self.breach(run, family, began)
-                elif time.monotonic() > deadline:
+                waited = time.monotonic() - began
+                if run.started is not None:
+                    run.fault = self.breach(run, family, waited) or run.fault
+                elif waited > START_SECONDS:
                     break
                 listener.join(0.1)
         finally:
             for member in family:
                 with contextlib.suppress(psutil.Error):
                     member.kill()
+            if not self.launcher.prefix and sys.platform != "win32":
+                with contextlib.suppress(OSError):  # any that were started since the last look
+                    os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         return run
 
-    def launch(self, record: Record, cells: dict[int, str]) -> Run:
-        files = {f"work/{name}": text for name, text in record.files.items()} | font_list()
-        job = {"files": files, "cells": cells, "answers": record.answer_names}
-        with (
-            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-            tempfile.TemporaryFile() as request,
-        ):
-            request.write(json.dumps(job | {"memory": self.limits.memory}).encode())
-            request.seek(0)
-            process = psutil.Popen(
-                self.launcher.command(),
-                stdin=request,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=self.launcher.environment(scratch),
-                start_new_session=True,  # Ctrl+C must reach us, and not pass for a student's crash
-            )
-            with process.stdout:
-                return self.watch(process, list(cells))
-
     def attempt(self, record: Record, cells: dict[int, str]) -> Run:
-        """A failure to start is never the student's. Two kernels may have picked the same port."""
+        """One fresh process in a fresh sandbox. A failure to start is never the student's."""
+        job = {"files": record.files, "cells": cells, "answers": record.answer_names}
+        limits = asdict(self.limits) | {"whole": self.limits.whole}
+        line = json.dumps(job | limits | {"fonts": self.launcher.fonts()}) + "\n"
         for _ in range(3):
-            if (run := self.launch(record, cells)).started:
-                return run
-        raise CourseError("Python did not start for a submission, so grading has stopped.")
+            with (
+                self.launcher.command(self.limits) as (command, variables),
+                tempfile.TemporaryFile() as request,
+            ):
+                request.write(line.encode())
+                request.seek(0)
+                process = psutil.Popen(
+                    command,
+                    stdin=request,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,  # never a file, which could be filled
+                    env=variables,
+                    start_new_session=True,  # Ctrl+C must reach us, and not pass for a crash
+                )
+                with process.stdout, process.stderr:
+                    if (run := self.watch(process, list(cells))).started is not None:
+                        return run
+                    said = process.stderr.read1(2000).decode(errors="replace")
+        raise CourseError(f"Python did not start for a submission, so grading has stopped.\n{said}")
 
     def run(self, record: Record, cells: dict[int, str]) -> tuple[Run, list[str]]:
-        """The last attempt at these numbered cells, and a note on each cell that was left out."""
+        """The last attempt at these numbered cells, and a note on each that broke a limit."""
         notes: list[str] = []
         cells = {number: OWN_PATH.sub('"data.csv"', text) for number, text in cells.items()}
         while (run := self.attempt(record, cells)).answers is None:
@@ -153,4 +169,7 @@ class Supervisor:
             cells = {
                 n: cells[n] for n in cells if n < run.cell or (n > run.cell and not last_chance)
             }
+        for number, limit in run.stopped.items():
+            if limit in self.reasons:
+                notes.append(f"cell {number} {self.reasons[limit]} and was stopped")
         return run, notes

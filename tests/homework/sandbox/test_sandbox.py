@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -48,8 +49,8 @@ def test_an_endless_loop_costs_only_the_question_that_needs_it(term, request, tr
     (cell,) = (cell for cell in notebook.cells if cell.source.startswith("the_mean"))
     cell.source = f"while True: pass\n{cell.source}"
     term.submit("a", notebook=notebook)
-    row = term.grade(seconds=5, trusted=trusted)["a"]
-    assert (row["q1"], row["q2"]) == ("0", "2") and "ran for over 5 seconds" in row["notes"]
+    row = term.grade(seconds=2, trusted=trusted)["a"]
+    assert (row["q1"], row["q2"]) == ("0", "2") and "ran for over 2 seconds" in row["notes"]
 
 
 def test_after_repeated_crashes_the_cells_above_them_still_count(term, bubblewrap):
@@ -91,10 +92,14 @@ def test_an_answer_that_claims_to_equal_anything_earns_nothing(term, bubblewrap)
 def test_a_python_that_fails_to_start_is_tried_again_and_never_costs_points(term, monkeypatch):
     term.assign("a")
     term.submit("a")
-    broken = [sys.executable, "-c", "raise SystemExit(1)"]
-    commands = iter([broken] * 4 + [launchers.Launcher([]).command()])
-    monkeypatch.setattr(launchers.Launcher, "command", lambda _: next(commands))
-    with pytest.raises(CourseError, match="did not start"):
+    broken = [sys.executable, "-c", "raise SystemExit('no luck')"]
+    failures, working = [nullcontext((broken, None))] * 4, launchers.Launcher.command
+    monkeypatch.setattr(
+        launchers.Launcher,
+        "command",
+        lambda *given: failures.pop() if failures else working(*given),
+    )
+    with pytest.raises(CourseError, match="(?s)did not start.*no luck"):
         term.grade(trusted=True)
     assert term.grade(trusted=True)["a"]["score"] == "3"
 

@@ -1,43 +1,65 @@
-"""Run one submission's cells with nbclient. This is the program that the sandbox starts.
+"""Run one submission's cells. This is the program that the sandbox starts.
 
-The job arrives on standard input. Each event goes to standard output as a line of JSON, and
-running.py, which watches from outside, enforces the limits on time and memory.
+The job arrives on standard input. Each event goes to standard output as a line of JSON. A cell that
+runs too long is interrupted here, so that the others need not be run again. The student's code
+could prevent that, so supervisor.py watches from outside too, and trusts nothing that it is told.
 """
 
+import _thread
+import contextlib
+import gc
 import json
 import os
-import subprocess
+import signal
 import sys
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_notebook
+import psutil
 
-MOST_OUTPUT = 5_000_000  # characters from one cell
-KERNEL_OPTIONS = [
-    "--HistoryManager.enabled=False",
-    "--InteractiveShell.colors=nocolor",
-    # exit() would stop the kernel a moment later, and an innocent cell would get the blame.
-    "--IPKernelApp.code_to_run=get_ipython().ask_exit = lambda: None",
-]
+from .clock import Clock
+from .colab import Colab
+from .folders import Folders
+
+MOST_OUTPUT = 100_000_000  # characters from one cell: far more than a loop with an end prints
+LAST_SECONDS = 3  # for each cell that is left when the notebook's time has run out
 
 
-def report(**event: Any) -> None:
-    print(json.dumps(event), flush=True)
+class Timekeeper(threading.Thread):
+    """Interrupts a cell that has had its time, as a student would with the stop button."""
 
+    def __init__(self, page: Any, seconds: float, whole: float) -> None:
+        super().__init__(daemon=True)
+        self.page, self.seconds, self.whole, self.clock = page, seconds, whole, Clock()
+        self.began: float | None = None  # None between cells
+        self.reason = ""
+        signal.signal(signal.SIGINT, self.interrupt)
 
-class Client(NotebookClient):
-    shown = 0
+    def interrupt(self, *details: Any) -> None:
+        if self.began is not None and self.reason:
+            raise KeyboardInterrupt
 
-    def process_message(self, msg: Any, cell: Any, cell_index: int) -> Any:
-        self.shown += 200 + len(str(msg["content"]))
-        if self.shown > MOST_OUTPUT:
-            report(flooded=True)
-            sys.exit()
-        return super().process_message(msg, cell, cell_index)
+    def breach(self, began: float) -> str:
+        spent = self.clock.seconds - began
+        if self.page.produced + os.fstat(self.page.spool.fileno()).st_size > MOST_OUTPUT:
+            return "output"
+        if spent > self.seconds:
+            return "cell"
+        return "notebook" if self.clock.seconds > self.whole and spent > LAST_SECONDS else ""
+
+    def run(self) -> None:
+        me = psutil.Process()
+        while True:
+            time.sleep(0.5)
+            self.clock.advance([me, *me.children(recursive=True)])
+            if (began := self.began) is not None and (reason := self.breach(began)):
+                self.reason = reason
+                if sys.platform == "win32":
+                    _thread.interrupt_main()
+                else:  # this also wakes code that is asleep
+                    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def limit_memory(most: int) -> None:
@@ -50,32 +72,36 @@ def limit_memory(most: int) -> None:
 
 
 def main() -> None:
-    job, scratch = json.load(sys.stdin), Path(os.environ["SCRATCH"])
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
+    job, scratch = json.loads(sys.stdin.readline()), Path(os.environ["SCRATCH"]).resolve()
+    pipe = os.fdopen(os.dup(1), "w")
+
+    def report(**event: Any) -> None:
+        print(json.dumps(event), file=pipe, flush=True)
+
     limit_memory(job["memory"])
-    for name, text in job["files"].items():
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+    for variable in "MPLCONFIGDIR", "IPYTHONDIR", "TMPDIR":
+        os.environ[variable] = str(scratch)
+    for name, text in job["fonts"].items():
         (scratch / name).write_text(text, encoding="utf-8")
-    os.environ["MPLCONFIGDIR"] = str(scratch / "matplotlib")
-    export = f"__import__('checking').export({job['answers']!r})"
-    cells = [new_code_cell(source) for source in [*job["cells"].values(), export]]
-    client = Client(
-        new_notebook(cells=cells),
-        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
-        allow_errors=True,
-        record_timing=False,
-        coalesce_streams=True,
-        extra_arguments=KERNEL_OPTIONS,
-    )
-    with client.setup_kernel(cwd=str(scratch / "work"), stdout=subprocess.DEVNULL):
-        for position, number in enumerate([*job["cells"], None]):
-            client.shown = 0
-            report(starting=number)
-            outputs = client.execute_cell(cells[position], position).outputs
-            if number is None:
-                answers = [out.data["application/json"] for out in outputs if "data" in out]
-                report(answers=answers[-1])
-            else:
-                report(outputs=outputs)
+    folders = Folders(str(scratch / "files"), job["files"])
+    folders.install()
+    Colab(folders).install()
+    from . import checking, shell
+
+    notebook = shell.start()
+    keeper = Timekeeper(shell.PAGE, job["seconds"], job["whole"])
+    keeper.start()
+    for number, source in job["cells"].items():
+        report(starting=number)
+        with contextlib.suppress(KeyboardInterrupt):
+            keeper.reason, keeper.began = "", keeper.clock.seconds
+            notebook.run_cell(source, store_history=True)
+        keeper.began = None
+        report(outputs=shell.PAGE.turn(), stopped=keeper.reason)
+    report(starting=None)
+    report(answers={name: checking.plain(notebook.user_ns.get(name)) for name in job["answers"]})
+    os._exit(0)  # without waiting for any thread that the notebook left running
 
 
 if __name__ == "__main__":
