@@ -25,6 +25,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # one test runs the lectures of an earlier commit
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
@@ -39,6 +41,26 @@ jobs:
         run: ruff check . && ruff format --check . && mypy
       - run: coursebook build
       - run: pytest -n auto
+
+  containers:
+    strategy:
+      fail-fast: false
+      matrix:
+        engine: [docker, podman]
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+          cache: pip
+      - if: matrix.engine == 'podman'
+        run: sudo apt-get update && sudo apt-get install -y podman
+      - run: pip install -r requirements.txt && pip install --no-deps -e .
+      - run: pytest tests/homework/sandbox/test_real_engine.py
+        env:
+          COURSEBOOK_TEST_ENGINE: ${{ matrix.engine }}
 
   publish:
     if: github.event_name == 'push'
