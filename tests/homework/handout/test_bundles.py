@@ -258,3 +258,13 @@ def test_a_copied_assignments_kit_does_not_open_for_the_original(term):
     term.name = "01_small again"
     assign(term, [ANA])
     assert "another version" in run(unzipped(term, term.name), cell)[0]
+
+
+def test_a_class_notebook_is_graded_on_its_uploaders_data_whatever_was_typed(term):
+    assign(term)
+    typed = {ANA.id: "anunez", "kim-one": "", "kim-two": "nobody"}
+    for student, text in typed.items():
+        term.submit(student, notebook=students.solved(term.master, term.record(student), text))
+    rows = term.grade(trusted=True)
+    assert [(rows[student]["q1"], rows[student]["q2"]) for student in typed] == [("1", "2")] * 3
+    assert "raised" not in str(rows)
