@@ -1,22 +1,18 @@
 """Draw 200 students for each assignment: `python -m benchmarks.fairness [WORD]`.
 
-A draw raises an error if the solution fails or is not accepted, or if no fair data set is found.
+A student is not solved if the solution fails or is not accepted, or if no fair data set is found.
 """
 
 import io
-import itertools
 import sys
 from collections import Counter
 
-import joblib
 import numpy as np
 import pandas as pd
 
 from coursebook import course
-from coursebook.homework.authoring import masters, questions
-from coursebook.homework.handout import records
+from coursebook.homework.authoring import masters, trial
 
-from .students import right_answers
 from .timing import header, row
 
 STUDENTS = 200
@@ -41,27 +37,18 @@ def main(word: str = "") -> None:
     for name, folder in masters.folders(course.installed()).items():
         if word not in name:
             continue
-        master = masters.Master(folder)
-        seeds = (records.seed(b"benchmark", name, f"s{n}") for n in range(STUDENTS))
-        drawn = joblib.Parallel(-1)(joblib.delayed(master.draw)(seed) for seed in seeds)
-        students = [(keys, right_answers(keys)) for _, keys in drawn]
-        possible = sum(question["points"] for question in students[0][0] if question["answers"])
-        pasted = np.array(
-            [
-                sum(questions.earned(question, answers) for question in keys) / possible
-                for (keys, _), (_, answers) in itertools.permutations(students, 2)
-            ]
-        )
+        solved = [each for each in trial.run(masters.Master(folder), STUDENTS) if not each.failure]
+        pasted = trial.pasting(solved)
         conclusions = Counter(
-            tuple(answer for answer in answers.values() if isinstance(answer, str))
-            for _, answers in students
+            tuple(answer for answer in student.answers.values() if isinstance(answer, str))
+            for student in solved
         )
         row(
             [
                 name,
-                len(drawn),
-                sum(is_degenerate(data) for data, _ in drawn),
-                f"{max(conclusions.values()) / STUDENTS:.0%}",
+                len(solved),
+                sum(is_degenerate(student.data) for student in solved),
+                f"{max(conclusions.values()) / len(solved):.0%}",
                 f"{pasted.mean():.1%}",
                 f"{pasted.max():.0%}",
                 f"{np.sum(pasted >= 0.25)} of {len(pasted):,}",

@@ -6,6 +6,7 @@ from .authoring.questions import (
     Number,
     Question,
     Written,
+    between,
     redraw_unless,
     with_hints_that_fit,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "Number",
     "Question",
     "Written",
+    "between",
     "redraw_unless",
     "with_hints_that_fit",
 ]

@@ -20,7 +20,15 @@ data = pd.read_csv("data.csv")
 data.describe().round(1)
 
 # %% tags=["scoring"]
-from coursebook.homework import Choice, Number, Question, Written, redraw_unless
+from coursebook.homework import Choice, Number, Question, Written, between, redraw_unless
+
+NO_CONSTANT = "Your model has no intercept. sm.OLS leaves it out unless you use sm.add_constant."
+RESCALED = "Polynomial.fit rescales hours by default. Call .convert() before you read its .coef."
+
+
+def rescaled(degree):
+    return np.polynomial.Polynomial.fit(data.hours, data.wellbeing, degree).coef[-1]
+
 
 # %% [markdown]
 # Each row is one person. `hours` is their average hours of exercise a week, and `wellbeing` is
@@ -45,6 +53,7 @@ middle = data.hours.between(4, 10)
 middle_residual = line.resid[middle].mean()
 
 # %% tags=["scoring"]
+through_zero = smf.ols("wellbeing ~ 0 + hours", data).fit()
 Question(
     2,
     "Chapter 1, Would a straight line do?",
@@ -56,6 +65,7 @@ Question(
                 np.polyfit(data.wellbeing, data.hours, 1)[0]
             ),
         },
+        defaults={NO_CONSTANT: through_zero.params["hours"], RESCALED: rescaled(1)},
     ),
     middle_residual=Number(
         middle_residual,
@@ -63,6 +73,7 @@ Question(
             "A residual is the actual score minus the fitted one.": -middle_residual,
             "This is their mean score. Average their residuals.": data.wellbeing[middle].mean(),
         },
+        defaults={NO_CONSTANT: through_zero.resid[middle].mean()},
     ),
 )
 
@@ -86,6 +97,7 @@ redraw_unless(b2 < 0 and quadratic.pvalues.iloc[-1] < 0.001, "the square is clea
 NO_I = "Your model is still a straight line. In a formula, hours**2 without I() is just hours."
 NO_LINEAR = "Your model has the square alone. Keep hours in it too."
 bare = smf.ols("wellbeing ~ hours + hours**2", data).fit()
+through_zero = smf.ols("wellbeing ~ 0 + hours + I(hours**2)", data).fit()
 square_alone = smf.ols("wellbeing ~ I(hours**2)", data).fit()
 Question(
     2,
@@ -97,8 +109,17 @@ Question(
             NO_LINEAR: square_alone.params.iloc[-1],
             "This is the coefficient of hours. Pick the row for its square.": b1,
         },
+        defaults={
+            NO_CONSTANT: through_zero.params.iloc[-1],
+            RESCALED: rescaled(2),
+            "This is the intercept. np.polyfit lists the highest power first.": b0,
+        },
     ),
-    quadratic_r2=Number(quadratic_r2, {NO_I: bare.rsquared, NO_LINEAR: square_alone.rsquared}),
+    quadratic_r2=Number(
+        quadratic_r2,
+        {NO_I: bare.rsquared, NO_LINEAR: square_alone.rsquared},
+        defaults={NO_CONSTANT: through_zero.rsquared},
+    ),
 )
 
 # %% [markdown]
@@ -186,8 +207,10 @@ Question(
         centred_slope,
         {
             "This is still the slope at zero hours. Centre first, then square the result.": b1,
-            "You divided by the SD too. Centring only subtracts the mean.": (
-                centred_slope * data.hours.std()
+        },
+        defaults={
+            "You divided by the SD too, as scale and zscore do. Only subtract the mean.": (
+                centred_slope * between(data.hours.std(ddof=0), data.hours.std())
             ),
         },
     ),

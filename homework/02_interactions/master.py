@@ -301,11 +301,19 @@ students_needed = len(data) * (2.8 * three_way_se) ** 2
 # With the predictors fixed, t is noncentral, so a seed's whole simulation is 500 draws of it.
 t_values = stats.nct.rvs(fit.df_resid, 1 / three_way_se, size=(200, 500), random_state=rng)
 powers = np.mean(abs(t_values) > critical, axis=1)
+unit_t = stats.nct(fit.df_resid, fit.scale**0.5 / three_way_se)
+unit_powers = rng.binomial(500, min(unit_t.sf(critical), 1), 200) / 500
 redraw_unless(0.15 < powers.mean() < 0.95, "power is not at its floor or its ceiling")
 Question(
     2,
     "Chapter 3, Finding power by simulation",
-    simulated_power=Number(powers, {"This is a percentage. Give a proportion.": 100 * powers}),
+    simulated_power=Number(
+        powers,
+        {"This is a percentage. Give a proportion.": 100 * powers},
+        defaults={
+            "Your noise may have NumPy's default SD of 1. Give it the residual SD.": unit_powers
+        },
+    ),
     students_needed=Number(
         students_needed,
         {

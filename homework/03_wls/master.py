@@ -39,6 +39,8 @@ ols = lib.ols(formula, data)
 ols_slope, ols_se = ols.params["sleep"], ols.bse["sleep"]
 
 # %% tags=["scoring"]
+NO_CONSTANT = "Your model has no intercept. sm.OLS leaves it out unless you use sm.add_constant."
+through_zero = smf.ols(f"{formula} - 1", data).fit()
 alone = lib.ols("recall ~ sleep", data)
 Question(
     2,
@@ -49,8 +51,13 @@ Question(
             "Age seems to be missing from your model.": alone.params["sleep"],
             "This is the slope for age. Pick the row for sleep.": ols.params["age"],
         },
+        defaults={NO_CONSTANT: through_zero.params["sleep"]},
     ),
-    ols_se=Number(ols_se, {"This is a variance. A standard error is its square root.": ols_se**2}),
+    ols_se=Number(
+        ols_se,
+        {"This is a variance. A standard error is its square root.": ols_se**2},
+        defaults={NO_CONSTANT: through_zero.bse["sleep"]},
+    ),
 )
 
 # %% [markdown]
@@ -116,10 +123,15 @@ hc3 = lib.ols(formula, data, cov_type="HC3")
 hc3_se = hc3.bse["sleep"]
 
 # %% tags=["scoring"]
+HC1 = 'This is HC1, which get_robustcov_results gives by default. Ask for "HC3".'
 Question(
     1,
     "Chapter 4, Use a standard error that allows unequal variance",
-    hc3_se=Number(hc3_se, {"This is still the usual standard error. Set cov_type.": ols_se}),
+    hc3_se=Number(
+        hc3_se,
+        {"This is still the usual standard error. Set cov_type.": ols_se},
+        defaults={HC1: ols.HC1_se["sleep"]},
+    ),
 )
 
 # %% [markdown]
@@ -168,6 +180,7 @@ sleep_matters = "no" if low < 0 < high else "yes"
 
 # %% tags=["scoring"]
 redraw_unless(not 0.03 < wls.pvalues["sleep"] < 0.08, "the conclusion is not on a knife-edge")
+UNWEIGHTED = "This fit has no weights. Unless you give them, smf.wls makes them all 1."
 wrong_fits = {
     hint: smf.wls(formula, data, weights=each).fit(cov_type="HC3")
     for hint, each in wrong_weights.items()
@@ -175,7 +188,11 @@ wrong_fits = {
 Question(
     3,
     "Chapter 4, Both repairs in one call",
-    wls_slope=Number(wls_slope, {hint: fit.params["sleep"] for hint, fit in wrong_fits.items()}),
+    wls_slope=Number(
+        wls_slope,
+        {hint: fit.params["sleep"] for hint, fit in wrong_fits.items()},
+        defaults={UNWEIGHTED: ols_slope},
+    ),
     wls_se=Number(
         wls_se,
         {
@@ -183,6 +200,8 @@ Question(
                 smf.wls(formula, data, weights=weights).fit().bse["sleep"]
             )
         },
+        defaults={hint: fit.bse["sleep"] for hint, fit in wrong_fits.items()}
+        | {UNWEIGHTED: hc3_se, HC1: wls.HC1_se["sleep"]},
     ),
     sleep_matters=Choice(sleep_matters),
 )

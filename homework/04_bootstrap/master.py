@@ -111,9 +111,12 @@ NO_REPLACEMENT = (
 )
 SD_OF_DATA = "This is the SD of the data. A standard error is the SD of the replicates."
 DIVIDED_AGAIN = "The SD of the replicates is already a standard error. Do not divide it by a root."
+ONE_DRAW = "Each resample holds one person, as choice and sample give by default. Set its size."
 n_small, n_large = len(in_play), len(pre_match)
 large_means, large_variances = moments(pre_match, n_large)
 loop_ses = large_means.std(axis=1)
+single_rng = np.random.default_rng(3)
+large_singles, small_singles = (single_rng.choice(v, (RUNS, 9999)) for v in (pre_match, in_play))
 Question(
     1,
     "Chapter 5, Does the bootstrap find the right standard error?",
@@ -125,6 +128,7 @@ Question(
             DIVIDED_AGAIN: loop_ses / np.sqrt(9999),
             f"{DIVIDED_AGAIN} The size of the group is already in it.": loop_ses / np.sqrt(n_large),
         },
+        defaults={ONE_DRAW: large_singles.std(axis=1)},
     ),
     formula_se=Number(
         formula_se,
@@ -180,6 +184,30 @@ pooled_runs = scoring_rng.choice(stock.ravel(), (RUNS, 9999))
 pooled_lows, pooled_highs = np.percentile(pooled_runs, [2.5, 97.5], axis=1)
 ninety_lows, ninety_highs = np.percentile(gap_runs, [5, 95], axis=1)
 NINETY = "This looks like a 90% interval. Cut 2.5% off each end."
+BCA = "This looks like a BCa limit, which is SciPy's default. Ask for the percentile method."
+STUDENTIZED = "This looks like a studentized limit, which is lib's default. Ask for percentiles."
+NO_STRATA = (
+    "You may have resampled the table's rows, which by default lets the groups' sizes vary. "
+    "Resample each group apart, or give lib strata."
+)
+
+# BCa moves the two percentiles to allow for bias and for skew (Chapter 7).
+influence = np.append(
+    (in_play - in_play.mean()) / n_small, (pre_match.mean() - pre_match) / n_large
+)
+acceleration = np.sum(influence**3) / (6 * np.sum(influence**2) ** 1.5)
+bias = stats.norm.ppf(np.mean(gap_runs < mean_gap, axis=1, keepdims=True))
+shifted = bias + stats.norm.ppf([0.025, 0.975])
+levels = stats.norm.cdf(bias + shifted / (1 - acceleration * shifted))
+bca_lows, bca_highs = np.transpose(list(map(np.quantile, gap_runs, levels)))
+
+# Nudged, or the hint would wait for studentized_high to hold the very same number.
+unasked_highs = 1.0001 * student_highs
+
+# When a group's size varies, the variance of its mean grows by about this factor.
+growth = 1 + n_large / (n_small * len(everyone))
+loose_runs = mean_gap + (gap_runs - mean_gap) * np.sqrt(growth)
+loose_lows, loose_highs = np.percentile(loose_runs, [2.5, 97.5], axis=1)
 Question(
     2,
     "Chapter 6, Do the rivals' customers wait longer?",
@@ -191,6 +219,10 @@ Question(
             DIVIDED_AGAIN: gap_runs.std(axis=1) / np.sqrt(9999),
             SD_OF_DATA: in_play.std() * np.linspace(1, 1 + 0.5 / n_small, RUNS),
         },
+        defaults={
+            ONE_DRAW: (small_singles - large_singles).std(axis=1),
+            NO_STRATA: loose_runs.std(axis=1),
+        },
     ),
     percentile_low=with_hints_that_fit(
         percentile_lows,
@@ -200,6 +232,7 @@ Question(
             REVERSED: -percentile_highs,
             NINETY: ninety_lows,
         },
+        defaults={BCA: bca_lows, STUDENTIZED: student_lows, NO_STRATA: loose_lows},
     ),
     percentile_high=with_hints_that_fit(
         percentile_highs,
@@ -208,8 +241,8 @@ Question(
             NO_REPLACEMENT: mean_gap,
             REVERSED: -percentile_lows,
             NINETY: ninety_highs,
-            "This looks like the studentized limit. Ask for the percentile one.": student_highs,
         },
+        defaults={BCA: bca_highs, STUDENTIZED: unasked_highs, NO_STRATA: loose_highs},
     ),
 )
 
@@ -249,6 +282,10 @@ Question(
             "This looks like the percentile limit. Ask for the studentized one.": percentile_highs,
             REVERSED: -student_lows,
         },
+        defaults={
+            "This looks like a BCa limit, the default in SciPy and for your own function in lib. "
+            "Ask lib for the studentized one.": bca_highs
+        },
     ),
     groups_differ=Choice(groups_differ),
 )
@@ -286,7 +323,11 @@ Question(
         {UPSIDE_DOWN: 1 / observed_sd_ratio, VARIANCES: observed_sd_ratio**2},
         also=[in_play.std() / pre_match.std()],
     ),
-    sd_ratio_se=Number(ratio_runs.std(axis=1), {NO_REPLACEMENT: 0}),
+    sd_ratio_se=Number(
+        ratio_runs.std(axis=1),
+        {NO_REPLACEMENT: 0},
+        also=[ratio_runs.std(axis=1) * in_play.std() / pre_match.std() / observed_sd_ratio],
+    ),
 )
 
 # %% [markdown]
@@ -322,8 +363,8 @@ Question(
         {
             STILL_THERE: mean_gap / welch_se,
             REVERSED: -t_without_top,
-            EQUAL_VARIANCES: stats.ttest_ind(without_top, pre_match).statistic,
         },
+        defaults={EQUAL_VARIANCES: stats.ttest_ind(without_top, pre_match).statistic},
     ),
 )
 
@@ -357,6 +398,7 @@ for run in range(RUNS):
     cluster_ses[run] = np.std((sxy - sx * sy / n) / (sxx - sx**2 / n))
 # Resampling rows gives very nearly the HC0 standard error, with about the same Monte Carlo error.
 row_ses = fit.HC0_se["impulsivity"] * cluster_ses / cluster_ses.mean()
+unpaired_ses = y.std() / x.std() / np.sqrt(len(diary)) * cluster_ses / cluster_ses.mean()
 averages = diary.groupby("person")[["minutes", "impulsivity"]].mean()
 Question(
     3,
@@ -376,6 +418,10 @@ Question(
             "This ignores the clusters: one person's weeks are not independent. "
             "Resample whole people.": row_ses,
             NO_REPLACEMENT: 0,
+        },
+        defaults={
+            "Each column may have been resampled by itself, as SciPy's default of paired=False "
+            "does. Keep each person's rows together.": unpaired_ses
         },
     ),
 )

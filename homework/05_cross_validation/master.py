@@ -26,18 +26,24 @@ clinic_formula = simple_formula + " + wait + caseload + experience + supervision
 data.drop(columns=items.columns).head()
 
 # %% tags=["scoring"]
-from coursebook.homework import Choice, Names, Number, Question, Written, redraw_unless
+from sklearn.model_selection import GroupKFold, KFold
+
+from coursebook.homework import Choice, Names, Number, Question, Written, between, redraw_unless
 
 IN_SAMPLE = "This is the in-sample R². Predict each client from a model that never saw them."
 IN_SAMPLE_RMSE = "This is the in-sample RMSE. Score the held-out predictions."
 SQUARED_R = "This is the mean squared correlation per fold, as caret reports. Pool the errors."
 MEAN_R2 = "This is the mean R² per fold, as scikit-learn reports. Pool the errors first."
 NO_ROOT = "This is the mean squared error. Take its square root."
+AVERAGED = "You averaged the folds' RMSEs, as with scikit-learn's scores. Pool the errors first."
+NEGATED = "An RMSE cannot be negative. scikit-learn's neg_ scores are errors with the sign changed."
+DEFAULT_SCORE = "This is a mean R², which cross_val_score gives by default. Find the RMSE."
+RANDOM_FOLDS = "This may come from random folds, which lib deals by default. Use the given folds."
 
 
-def r2_answer(r2, mistakes, n=None):
+def r2_answer(r2, mistakes, n=None, defaults=None):
     """An R², which may divide by either kind of variance."""
-    return Number(r2, mistakes, also=[1 - (1 - r2) * (1 - 1 / (n or len(data)))])
+    return Number(r2, mistakes, [1 - (1 - r2) * (1 - 1 / (n or len(data)))], defaults)
 
 
 def per_fold(result):
@@ -45,6 +51,40 @@ def per_fold(result):
         SQUARED_R: result.folds.squared_correlation.mean(),
         MEAN_R2: result.folds.r_squared.mean(),
     }
+
+
+def fold_labels(splits):
+    labels = np.empty(len(data), int)
+    for label, (_, rows) in enumerate(splits):
+        labels[rows] = label
+    return labels
+
+
+def unshuffled(formula, **options):
+    """The results on the folds that scikit-learn makes by default, and from cv=10."""
+    return {
+        f"These are {k} unshuffled folds, which scikit-learn makes unless you give it others.": (
+            lib.cross_validate(formula, data, fold_labels(KFold(k).split(data)), **options)
+        )
+        for k in (5, 10)
+    }
+
+
+def pooled_or_not(results):
+    pooled = {hint: each.r_squared for hint, each in results.items()}
+    return pooled | {f"{hint} {MEAN_R2}": per_fold(each)[MEAN_R2] for hint, each in results.items()}
+
+
+def dealt_mses(formula, **options):
+    """The mean squared error of each of 60 random deals."""
+    predictions = lib.cross_validate(formula, data, repeats=60, rng=3, **options).predictions
+    return np.mean((predictions.to_numpy().T - data.improvement.to_numpy()) ** 2, axis=1)
+
+
+def other_folds(formula):
+    """The R² that each library gives if it is not handed the given folds."""
+    dealt = 1 - dealt_mses(formula) / data.improvement.var(ddof=0)
+    return pooled_or_not(unshuffled(formula)) | {RANDOM_FOLDS: dealt}
 
 
 # %% [markdown]
@@ -143,13 +183,22 @@ flexible_cv_r2 = r_squared(data.improvement, predicted)
 given = lib.cross_validate(flexible_formula, data, folds=data.fold)
 fitted_rmse = np.sqrt(np.mean(flexible.resid**2))
 wrong_rmse = {IN_SAMPLE_RMSE: fitted_rmse, NO_ROOT: flexible_cv_rmse**2}
-if given.folds.rmse.mean() < 0.985 * flexible_cv_rmse:  # any closer, and a hint cannot tell
-    wrong_rmse["You averaged the folds' RMSEs. Pool the errors first."] = given.folds.rmse.mean()
+default_rmse = {hint: each.rmse for hint, each in unshuffled(flexible_formula).items()} | {
+    AVERAGED: given.folds.rmse.mean(),
+    NEGATED: between(-1.01 * flexible_cv_rmse, -0.99 * given.folds.rmse.mean()),
+    f"{NEGATED} {NO_ROOT}": -np.mean(given.folds.rmse**2),
+    DEFAULT_SCORE: given.folds.r_squared.mean(),
+    RANDOM_FOLDS: np.sqrt(dealt_mses(flexible_formula)),
+}
 Question(
     3,
     "Chapter 9, Ten folds, by hand",
-    flexible_cv_rmse=Number(flexible_cv_rmse, wrong_rmse),
-    flexible_cv_r2=r2_answer(flexible_cv_r2, {IN_SAMPLE: fitted_r2} | per_fold(given)),
+    flexible_cv_rmse=Number(flexible_cv_rmse, wrong_rmse, defaults=default_rmse),
+    flexible_cv_r2=r2_answer(
+        flexible_cv_r2,
+        {IN_SAMPLE: fitted_r2} | per_fold(given),
+        defaults=other_folds(flexible_formula),
+    ),
 )
 
 # %% [markdown]
@@ -164,6 +213,7 @@ Question(
 caret_r2 = lib.cross_validate(flexible_formula, data, data.fold).folds.squared_correlation.mean()
 
 # %% tags=["scoring"]
+dealt = lib.cross_validate(flexible_formula, data, repeats=60, rng=3).folds.squared_correlation
 Question(
     1,
     "Chapter 9, Why does other software give a different R²?",
@@ -175,6 +225,7 @@ Question(
                 given.folds.r_squared.mean()
             ),
         },
+        defaults={RANDOM_FOLDS: dealt.to_numpy().reshape(60, 10).mean(axis=1)},
     ),
 )
 
@@ -191,13 +242,26 @@ repeated_rmse = lib.cross_validate(flexible_formula, data, folds=10, repeats=20,
 
 # %% tags=["scoring"]
 # Deals are independent, so each block of 20 is what one seed would give.
-deals = lib.cross_validate(flexible_formula, data, repeats=30 * 20, rng=2).predictions
-squared_errors = (deals.to_numpy().T - data.improvement.to_numpy()) ** 2
+deals = lib.cross_validate(flexible_formula, data, repeats=30 * 20, rng=2)
+fold_means = deals.folds.rmse.to_numpy().reshape(30, -1).mean(axis=1)
+squared_errors = (deals.predictions.to_numpy().T - data.improvement.to_numpy()) ** 2
 runs = np.sqrt(squared_errors.reshape(30, -1).mean(axis=1))
 Question(
     1,
     "Chapter 9, What if we had dealt the folds differently?",
-    repeated_rmse=Number(runs, {IN_SAMPLE_RMSE: fitted_rmse, NO_ROOT: runs**2}),
+    repeated_rmse=Number(
+        runs,
+        {IN_SAMPLE_RMSE: fitted_rmse, NO_ROOT: runs**2},
+        defaults={
+            AVERAGED: fold_means,
+            NEGATED: -fold_means,
+            f"{NEGATED} {NO_ROOT}": -(runs**2),
+            DEFAULT_SCORE: deals.folds.r_squared.to_numpy().reshape(30, -1).mean(axis=1),
+            "This may come from one deal, which is lib's default. Set repeats.": np.sqrt(
+                squared_errors.mean(axis=1)
+            ),
+        },
+    ),
 )
 
 # %% [markdown]
@@ -219,7 +283,11 @@ simple_r2 = lib.ols(simple_formula, data).rsquared
 Question(
     2,
     "Chapter 9, Which model predicts best?",
-    simple_cv_r2=r2_answer(simple_cv_r2, {IN_SAMPLE: simple_r2} | per_fold(simple_cv)),
+    simple_cv_r2=r2_answer(
+        simple_cv_r2,
+        {IN_SAMPLE: simple_r2} | per_fold(simple_cv),
+        defaults=other_folds(simple_formula),
+    ),
     better_forecaster=Choice(better_forecaster, ["simple", "flexible"]),
 )
 
@@ -244,10 +312,19 @@ clinic_facts_help = "yes" if new_clinic_r2 > simple_new.r_squared else "no"
 # %% tags=["scoring"]
 redraw_unless(abs(new_clinic_r2 - simple_new.r_squared) > 0.01, "the facts clearly help or hurt")
 clinic_r2 = lib.ols(clinic_formula, data).rsquared
+five_groups = fold_labels(GroupKFold().split(data, groups=data.clinic))
+FIVE_GROUPS = "GroupKFold makes five folds by default. Leave out one clinic at a time."
+TEN_GROUPS = 'lib may have dealt the clinics into its default ten folds. Set folds="loo".'
+grouped = pooled_or_not({FIVE_GROUPS: lib.cross_validate(clinic_formula, data, five_groups)})
+grouped[TEN_GROUPS] = 1 - dealt_mses(clinic_formula, groups="clinic") / data.improvement.var(ddof=0)
 Question(
     2,
     "Chapter 9, What if people appear more than once?",
-    known_clinic_r2=r2_answer(known_clinic_r2, {IN_SAMPLE: clinic_r2}),
+    known_clinic_r2=r2_answer(
+        known_clinic_r2,
+        {IN_SAMPLE: clinic_r2},
+        defaults={MEAN_R2: per_fold(known)[MEAN_R2]} | other_folds(clinic_formula),
+    ),
     new_clinic_r2=r2_answer(
         new_clinic_r2,
         {
@@ -257,6 +334,7 @@ Question(
                 lib.cross_validate(clinic_formula, data, folds="loo").r_squared
             ),
         },
+        defaults=grouped,
     ),
     clinic_facts_help=Choice(clinic_facts_help),
 )
@@ -285,10 +363,17 @@ Question(
     "Chapter 9, How pure noise can seem to predict",
     best_five_items=Names(
         best_five_items,
-        {"Strong negative correlations count too. Use .abs().": correlations.nlargest(5).index},
+        {
+            "Strong negative correlations count too. Use .abs().": correlations.nlargest(5).index,
+            "These are the weakest. sort_values puts the smallest first by default.": (
+                correlations.abs().nsmallest(5).index
+            ),
+        },
     ),
     screening_r2=r2_answer(
-        screening_r2, {IN_SAMPLE: lib.ols(screening_formula, data).rsquared} | per_fold(screening)
+        screening_r2,
+        {IN_SAMPLE: lib.ols(screening_formula, data).rsquared} | per_fold(screening),
+        defaults=other_folds(screening_formula),
     ),
 )
 
@@ -317,11 +402,15 @@ screening_works = "yes" if whole_analysis_r2 > 0 else "no"
 
 # %% tags=["scoring"]
 redraw_unless(abs(whole_analysis_r2) > 0.02, "the form clearly works or fails")
+all_items = "improvement ~ " + " + ".join(items)
+whole = lib.cross_validate(all_items, data, data.fold, model=pipeline)
+whole_defaults = {MEAN_R2: per_fold(whole)[MEAN_R2]}
+whole_defaults |= pooled_or_not(unshuffled(all_items, model=pipeline))
 LEAK = "The items were still chosen from everybody. Choose them inside the loop."
 Question(
     2,
     "Chapter 9, How pure noise can seem to predict",
-    whole_analysis_r2=r2_answer(whole_analysis_r2, {LEAK: screening_r2}),
+    whole_analysis_r2=r2_answer(whole_analysis_r2, {LEAK: screening_r2}, defaults=whole_defaults),
     screening_works=Choice(screening_works),
 )
 

@@ -24,9 +24,9 @@ print(f"{len(items)} items, {len(train)} nurses to train on, {len(test)} held ou
 train.head()
 
 # %% tags=["scoring"]
-from sklearn.linear_model import lasso_path
+from sklearn.linear_model import ElasticNet, Lasso, lasso_path
 
-from coursebook.homework import Choice, Names, Number, Question, Written, redraw_unless
+from coursebook.homework import Choice, Names, Number, Question, Written, between, redraw_unless
 
 # %% [markdown]
 # Each row is one nurse. `burnout` is a score from 0 to 100. The items, from `q01` on, are rated
@@ -64,6 +64,15 @@ def distinct(right, mistakes):
 
 AVERAGED = "You averaged the folds' RMSEs. Average all the squared errors, then take one root."
 NO_ROOT = "This is a mean squared error. Take its square root."
+NEGATED = "An RMSE cannot be negative. scikit-learn's neg_ scores are errors with the sign changed."
+DEFAULT_SCORE = "This is an R², which is scikit-learn's default score. Find the RMSE."
+OTHER_FOLDS = (
+    "This may come from other folds. By default lib deals them at random, and scikit-learn makes "
+    "five unshuffled ones. Use the given folds."
+)
+deals = lib.cross_validate(formula, train, repeats=60, rng=3).predictions.to_numpy().T
+dealt_rmses = np.sqrt(np.mean((deals - train.burnout.to_numpy()) ** 2, axis=1))
+in_order = lib.cross_validate(formula, train, np.arange(len(train)) * 5 // len(train)).rmse
 Question(
     2,
     "Chapter 10, Too many predictors for too few people",
@@ -73,11 +82,19 @@ Question(
             NO_ROOT: ols_fit_rmse**2,
             "You divided by the residual degrees of freedom. Take the plain mean.": ols.scale**0.5,
         },
+        defaults={DEFAULT_SCORE: ols.rsquared},
     ),
     ols_cv_rmse=Number(
         ols_cv_rmse,
-        {NO_ROOT: ols_cv_rmse**2, "These errors are not from held-out nurses.": ols_fit_rmse}
-        | distinct(ols_cv_rmse, {AVERAGED: ols_cv.folds.rmse.mean()}),
+        {NO_ROOT: ols_cv_rmse**2, "These errors are not from held-out nurses.": ols_fit_rmse},
+        defaults={
+            AVERAGED: ols_cv.folds.rmse.mean(),
+            NEGATED: between(-ols_cv_rmse, -ols_cv.folds.rmse.mean()),
+            f"{NEGATED} {NO_ROOT}": -(ols_cv_rmse**2),
+            DEFAULT_SCORE: ols_cv.folds.r_squared.mean(),
+            OTHER_FOLDS: dealt_rmses,
+            "These are scikit-learn's default five folds. Use the given folds.": in_order,
+        },
     ),
 )
 
@@ -110,6 +127,10 @@ slope_alone = shrink(single_slopes[first_item], 0.5)
 
 # %% tags=["scoring"]
 redraw_unless(single_slopes[first_item] > 1.7, "a penalty of 0.5 is a moderate one")
+DDOF = "You seem to have used pandas' default SD, which divides by n − 1. Set ddof=0."
+# That SD makes each z score smaller by this factor, so a mean product falls and an OLS slope rises.
+narrower = np.sqrt(1 - 1 / len(y))
+other_sd = between(emptying_penalty * narrower, emptying_penalty / narrower)
 Question(
     2,
     "Chapter 10, One predictor, by hand",
@@ -120,6 +141,7 @@ Question(
             "This is a correlation. Leave burnout in points.": emptying_penalty / y.std(),
             "You seem to have summed over the nurses. Take the mean.": emptying_penalty * len(y),
         },
+        defaults={DDOF: other_sd},
     ),
     slope_alone=Number(
         slope_alone,
@@ -128,6 +150,7 @@ Question(
             "Dividing is what ridge does. The lasso subtracts.": emptying_penalty / 1.5,
             "You moved the slope away from zero.": emptying_penalty + 0.5,
         },
+        defaults={DDOF: other_sd - 0.5},
     ),
 )
 
@@ -152,6 +175,13 @@ slope_in_company = slopes[items.get_loc(first_item)]
 
 # %% tags=["scoring"]
 redraw_unless(slope_in_company > 0.1, "the first item stays in the model")
+UNSCALED = "scikit-learn's Lasso does not standardise the items. Do that first."
+ALPHA = "This is at a penalty of 1, which is Lasso's default alpha. Set it to 0.5."
+first = items.get_loc(first_item)
+unscaled, at_one = Lasso(0.5).fit(train[items], y).coef_, Lasso().fit(Z, y).coef_
+# A loop on the narrower z scores settles where an elastic net with this small ridge does.
+looped = ElasticNet(0.5 + 1 / len(y), l1_ratio=0.5 / (0.5 + 1 / len(y)), tol=1e-10)
+with_ddof = [each.fit(Z * narrower, y).coef_[first] for each in (looped, Lasso(0.5, tol=1e-10))]
 Question(
     1,
     "Chapter 10, Several predictors, by hand",
@@ -161,6 +191,7 @@ Question(
             "This is the slope with no other items. Subtract what they explain first.": slope_alone,
             "This is per rating point. Give the slope per SD.": slope_in_company / sds[first_item],
         },
+        defaults={DDOF: between(*with_ddof), UNSCALED: unscaled[first], ALPHA: at_one[first]},
     ),
 )
 
@@ -190,10 +221,15 @@ INTERCEPT = "The intercept is not an item. Leave it out."
 Question(
     2,
     "Chapter 10, The path: every penalty at once",
-    items_at_half=Number(items_at_half, {INTERCEPT: items_at_half + 1}),
+    items_at_half=Number(
+        items_at_half,
+        {INTERCEPT: items_at_half + 1},
+        defaults={UNSCALED: np.count_nonzero(unscaled), ALPHA: np.count_nonzero(at_one)},
+    ),
     slope_per_point=Number(
         slope_per_point,
         {"This is per SD of the item. Divide it by that SD.": slope_in_company},
+        defaults={UNSCALED: unscaled[first], ALPHA: at_one[first] / sds[first_item]},
     ),
 )
 
@@ -227,6 +263,11 @@ redraw_unless(
     (grid[best], grid[mse <= mse[best] + error[best]][0]) == (minimum_penalty, one_se_penalty),
     "standardising once or in each fold gives the same penalties",
 )
+# Other folds can move a penalty along much of the path.
+OTHER_SEARCH = (
+    "Check your folds and your penalties. By default lib deals random folds, and LassoCV takes "
+    "five unshuffled ones and a grid of its own."
+)
 LOGARITHM = "This is the logarithm of the penalty. Give the penalty itself."
 Question(
     2,
@@ -238,6 +279,7 @@ Question(
             "This is the lowest error. Give the penalty that reaches it.": cv.path.mse.min(),
             LOGARITHM: np.log(minimum_penalty),
         },
+        defaults={OTHER_SEARCH: between(minimum_penalty / 10, emptying_penalty)},
     ),
     one_se_penalty=Number(
         one_se_penalty,
@@ -245,6 +287,7 @@ Question(
             "This penalty has the lowest error. The rule takes a larger one.": minimum_penalty,
             LOGARITHM: np.log(one_se_penalty),
         },
+        defaults={OTHER_SEARCH: between(one_se_penalty / 10, emptying_penalty)},
     ),
 )
 
@@ -321,6 +364,10 @@ REFITTED = "You fitted this model to the test nurses. Fit it to train, and only 
 second_lasso = lib.lasso(formula, test)
 
 
+def default_score(score):
+    return {DEFAULT_SCORE: 1 - score**2 / test.burnout.var(ddof=0)}
+
+
 def lasso_score(score, penalty):
     rounded = rmse(test, lasso.predict(test, retyped(penalty)))
     mistakes = {
@@ -330,18 +377,20 @@ def lasso_score(score, penalty):
         ),
         REFITTED: rmse(test, second_lasso.predict(test, penalty)),
     }
-    return Number(score, distinct(score, mistakes), also=[rounded])
+    return Number(score, distinct(score, mistakes), also=[rounded], defaults=default_score(score))
 
 
 Question(
     3,
     "Chapter 10, How well does it predict? Nested cross-validation",
     test_ols=Number(
-        test_ols, {NO_ROOT: test_ols**2, REFITTED: rmse(test, second_lasso.predict(test, 0))}
+        test_ols,
+        {NO_ROOT: test_ols**2, REFITTED: rmse(test, second_lasso.predict(test, 0))},
+        defaults=default_score(test_ols),
     ),
     test_minimum=lasso_score(test_minimum, minimum_penalty),
     test_one_se=lasso_score(test_one_se, one_se_penalty),
-    test_total=Number(test_total, {NO_ROOT: test_total**2}),
+    test_total=Number(test_total, {NO_ROOT: test_total**2}, defaults=default_score(test_total)),
     winning_model=Choice(winning_model, scores),
 )
 

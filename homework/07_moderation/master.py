@@ -18,6 +18,8 @@ data = pd.read_csv("data.csv")
 data.describe().round(1)
 
 # %% tags=["scoring"]
+from statsmodels.stats.anova import anova_lm
+
 from coursebook.homework import Choice, Number, Question, Written, redraw_unless
 
 # %% [markdown]
@@ -84,6 +86,7 @@ f_squared = r_squared_gain / (1 - step3.rsquared)
 CODES = "Place went in as the numbers 1, 2 and 3. Make it three named groups."
 coded = staff.assign(place=staff.place.cat.codes + 1)
 coded_fit = lib.ols(formula, coded, cov_type="HC3")
+coded_gain = coded_fit.rsquared - lib.ols(step2.model.formula, coded).rsquared
 Question(
     2,
     "Chapter 11, Does the interaction add anything? Hierarchical steps",
@@ -92,7 +95,7 @@ Question(
         {
             "This is the whole model's R². Subtract that of the step before.": step3.rsquared,
             "This is the gain over step 1. Compare with step 2.": step3.rsquared - step1.rsquared,
-            CODES: coded_fit.rsquared - lib.ols(step2.model.formula, coded).rsquared,
+            CODES: coded_gain,
         },
     ),
     f_squared=Number(
@@ -103,6 +106,7 @@ Question(
             ),
             "Divide the gain by the share that the model leaves unexplained.": r_squared_gain,
         },
+        defaults={CODES: coded_gain / (1 - coded_fit.rsquared)},
     ),
 )
 
@@ -123,7 +127,10 @@ moderation_found = "yes" if omnibus.p_value < 0.05 else "no"
 
 # %% tags=["scoring"]
 redraw_unless(not 0.035 < omnibus.p_value < 0.07, "the omnibus test is not on a knife-edge")
-CLASSICAL = "This uses the classical standard errors. Ask for HC3."
+CLASSICAL = "This uses classical standard errors, the default even in anova_lm. Ask for HC3."
+CHI_SQUARE = "This is a chi-square, statsmodels' default with HC3. Divide it by its two df."
+HC1 = 'This is HC1, which get_robustcov_results gives by default. Ask for "HC3".'
+hc1 = lib.ols(formula, staff, cov_type="HC1")
 Question(
     2,
     "Chapter 11, Allowing for unequal spread with HC3",
@@ -133,8 +140,9 @@ Question(
             CLASSICAL: step3.compare_f_test(step2)[0],
             CODES: coded_fit.tvalues["workload:place"] ** 2,
             "This tests the whole model. Test only the two products.": fit.fvalue,
-            "This is a chi-square. Divide it by its two degrees of freedom.": 2 * omnibus_f,
+            CHI_SQUARE: 2 * omnibus_f,
         },
+        defaults={HC1: lib.anova(hc1).statistic[omnibus.name]},
     ),
     moderation_found=Choice(moderation_found),
 )
@@ -158,6 +166,8 @@ gap_found = "yes" if gap.p_value < 0.05 else "no"
 # %% tags=["scoring"]
 redraw_unless(not 0.035 < gap.p_value < 0.07, "the test of the gap is not on a knife-edge")
 PRODUCT = "This is remote minus office, which is what the product's row holds."
+ALPHABETICAL = "Your reference level is hybrid, which comes first in the alphabet. Make it office."
+hc1_gaps = lib.simple_slopes(hc1, "workload", pairwise=True).set_index("contrast")
 product = fit.params["workload:place[T.remote]"]
 classical_gaps = lib.simple_slopes(step3, "workload", pairwise=True).set_index("contrast")
 Question(
@@ -166,9 +176,14 @@ Question(
     remote_slope=Number(
         remote_slope,
         {PRODUCT: product, "This is the slope in the reference group.": fit.params["workload"]},
+        defaults={ALPHABETICAL: slope_gap + fit.params["workload"]},
     ),
     slope_gap=Number(slope_gap, {PRODUCT: product, "This is hybrid minus remote.": -slope_gap}),
-    slope_gap_se=Number(slope_gap_se, {CLASSICAL: classical_gaps.std_error[gap.name]}),
+    slope_gap_se=Number(
+        slope_gap_se,
+        {CLASSICAL: classical_gaps.std_error[gap.name]},
+        defaults={HC1: hc1_gaps.std_error[gap.name]},
+    ),
     gap_found=Choice(gap_found),
 )
 
@@ -237,6 +252,7 @@ Question(
         },
         # One z score made with n, as SciPy does, and the other with n − 1.
         also=[product_beta * (1 - 1 / n_kept) ** power for power in (-0.5, 0.5)],
+        defaults={ALPHABETICAL: product_beta * slope_gap / product},
     ),
 )
 
@@ -262,6 +278,7 @@ Question(
             "This is the largest leverage, which ignores the outcome.": cases.leverage.max(),
             "This is the person's id. Give their distance.": person,
         },
+        defaults={"statsmodels gives the distances and then their p-values. Take the first.": 1.0},
     ),
     f_without=Number(
         f_without,
@@ -269,6 +286,7 @@ Question(
             CLASSICAL: lib.anova(lib.ols(formula, staff.drop(person))).statistic[without.name],
             "This is the test with everyone still in.": omnibus_f,
         },
+        defaults={CHI_SQUARE: 2 * f_without},
     ),
 )
 
@@ -286,14 +304,20 @@ spss_f = lib.anova(step3, type=3).statistic["place"]
 centred_f = lib.anova(centred, type=3).statistic["place"]
 
 # %% tags=["scoring"]
-TYPE_2 = "This is the Type II test. Ask for Type III."
+TYPE_1 = "This is the Type I test, which is anova_lm's default. Ask for Type III."
+TYPE_2 = "This is the Type II test, which is lib's default. Ask for Type III."
 ROBUST = "This uses HC3. Your colleague has classical standard errors."
+type_1 = anova_lm(step3).F["place"]
 type_2 = lib.anova(step3).statistic["place"]
 robust_centred = lib.ols(centred.model.formula, staff, cov_type="HC3")
 Question(
     1,
     "Chapter 11, Why does SPSS give a different table? Types II and III",
-    spss_f=Number(spss_f, {TYPE_2: type_2, ROBUST: lib.anova(fit, type=3).statistic["place"]}),
+    spss_f=Number(
+        spss_f,
+        {TYPE_2: type_2, ROBUST: lib.anova(fit, type=3).statistic["place"]},
+        defaults={TYPE_1: type_1},
+    ),
     centred_f=Number(
         centred_f,
         {
@@ -301,6 +325,7 @@ Question(
             ROBUST: lib.anova(robust_centred, type=3).statistic["place"],
             "Workload is not centred here.": spss_f,
         },
+        defaults={TYPE_1: type_1},
     ),
 )
 

@@ -62,6 +62,14 @@ def percentile_runs(formulas, effect, n_resamples=9999):
     return runs, *np.percentile(runs, [2.5, 97.5], axis=1)
 
 
+def bca_runs(runs, pilot, effect):
+    """Each run's BCa limits, roughly: at the percentiles where a short run has its own."""
+    levels = [np.mean(pilot.replicates[effect] < each) for each in pilot.interval("bca")[effect]]
+    limits = np.quantile(runs, levels, axis=1)
+    centres = limits.mean(axis=1, keepdims=True)
+    return centres + 2 * (limits - centres)  # BCa's percentiles vary with the seed too
+
+
 def is_clear(lows, highs):
     """Whether the interval's verdict on zero is the same under any seed."""
     return all(abs(runs.mean()) > 6 * runs.std(ddof=1) for runs in (lows, highs))
@@ -213,19 +221,22 @@ SYMMETRICAL = (
 redraw_unless(is_clear(lows, highs), "the conclusion does not depend on the seed")
 boots = (lib.mediation(SIMPLE, trial, "course", n_resamples=19_999, rng=s) for s in range(RUNS))
 bca = np.array([list(boot.interval("bca")[VIA_WORRY]) for boot in boots])
-# BCa's limits lie close to the right ones, so its hint reaches three SDs in place of six.
-bca_lows, bca_highs = ((bca + bca.mean(axis=0)) / 2).T
+bca_lows, bca_highs = bca.T
+clear_of_bca = with_hints_that_fit(lows, {BCA: (bca_lows + bca_lows.mean()) / 2})  # by three SDs
+redraw_unless(clear_of_bca.key["mistakes"], "the BCa limit earns its hint and no points")
 unpaired_lows, unpaired_highs = np.percentile(unpaired_runs, [2.5, 97.5], axis=1)
-lower_limit = with_hints_that_fit(
-    lows, {BCA: bca_lows, UNPAIRED: unpaired_lows, SYMMETRICAL: indirect_effect - 1.96 * ses}
-)
-redraw_unless(BCA in lower_limit.key["mistakes"], "the BCa limit earns its hint and no points")
 Question(
     2,
     "Chapter 12, Which interval should I use?",
-    indirect_low=lower_limit,
+    indirect_low=with_hints_that_fit(
+        lows,
+        {SYMMETRICAL: indirect_effect - 1.96 * ses},
+        defaults={BCA: bca_lows, UNPAIRED: unpaired_lows},
+    ),
     indirect_high=with_hints_that_fit(
-        highs, {BCA: bca_highs, UNPAIRED: unpaired_highs, SYMMETRICAL: indirect_effect + 1.96 * ses}
+        highs,
+        {SYMMETRICAL: indirect_effect + 1.96 * ses},
+        defaults={BCA: bca_highs, UNPAIRED: unpaired_highs},
     ),
     route_found=Choice(route_found),
 )
@@ -250,7 +261,7 @@ adjusted_route_found = "no" if adjusted_low < 0 < adjusted_high else "yes"
 
 # %% tags=["scoring"]
 NO_STRAIN = "This does not adjust for strain. Add it to every formula."
-_, adjusted_lows, adjusted_highs = percentile_runs(ADJUSTED, VIA_WORRY)
+adjusted_runs, adjusted_lows, adjusted_highs = percentile_runs(ADJUSTED, VIA_WORRY)
 redraw_unless(is_clear(adjusted_lows, adjusted_highs), "the conclusion does not depend on the seed")
 adjusted_a, adjusted_b = slope_in(ADJUSTED[0], "course"), slope_in(ADJUSTED[1], "worry")
 Question(
@@ -269,6 +280,7 @@ Question(
     adjusted_low=with_hints_that_fit(
         adjusted_lows,
         {NO_STRAIN: lows, "This is the upper limit. Store the lower one.": adjusted_highs},
+        defaults={BCA: bca_runs(adjusted_runs, pilots[1], VIA_WORRY)[0]},
     ),
     adjusted_route_found=Choice(adjusted_route_found),
 )
@@ -351,7 +363,7 @@ depends_on_support = "no" if index_low < 0 < index_high else "yes"
 
 # %% tags=["scoring"]
 MODEL_8 = "This lets support change the direct path too. Put the product in worry's formula only."
-_, index_lows, index_highs = percentile_runs(MODERATED, INDEX)
+index_runs, index_lows, index_highs = percentile_runs(MODERATED, INDEX)
 redraw_unless(is_clear(index_lows, index_highs), "the conclusion does not depend on the seed")
 support_sd = trial.support.std()
 high_support = {"support": [trial.support.mean() + support_sd]}
@@ -385,7 +397,11 @@ Question(
             NO_STRAIN: unadjusted[INDEX],
         },
     ),
-    index_high=Number(index_highs, {"This is the lower limit. Store the upper one.": index_lows}),
+    index_high=Number(
+        index_highs,
+        {"This is the lower limit. Store the upper one.": index_lows},
+        defaults={BCA: bca_runs(index_runs, pilots[2], INDEX)[1]},
+    ),
     depends_on_support=Choice(depends_on_support),
 )
 

@@ -7,8 +7,10 @@ import io
 import re
 import runpy
 import tempfile
+import time
 import warnings
 from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,15 @@ def role(cell: NotebookNode) -> str:
 
 def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Trace:
+    """What happened during a draw. The times and dropped hints are those of its last data set."""
+
+    redraws: Counter[str] = field(default_factory=Counter)
+    seconds: dict[int, float] = field(default_factory=dict)  # by position, for a student's cells
+    dropped: list[str] = field(default_factory=list)
 
 
 class Master:
@@ -92,13 +103,15 @@ class Master:
         except Exception as error:
             self.refuse(cell, f"failed with {type(error).__name__}: {error}")
 
-    def solve(self, data: str, may_redraw: bool = True) -> list[Key]:
+    def solve(self, data: str, may_redraw: bool = True, trace: Trace | None = None) -> list[Key]:
         """Each question's key on these data."""
         import matplotlib.pyplot as plt
 
         plt.switch_backend("agg")
         variables: dict[str, Any] = {"__name__": "__main__"}
         questions: list[Key] = []
+        trace = trace or Trace()
+        trace.dropped.clear()
         with (
             tempfile.TemporaryDirectory() as folder,
             contextlib.chdir(folder),
@@ -109,7 +122,12 @@ class Master:
             cleanup.callback(plt.close, "all")
             Path("data.csv").write_text(data, encoding="utf-8")
             for position, cell in enumerate(self.cells):
+                start = time.perf_counter()
                 value = self.run_cell(cell, variables) if cell.cell_type == "code" else None
+                if role(cell) in (GIVEN, SOLUTION):
+                    trace.seconds[position] = time.perf_counter() - start
+                if isinstance(value, Question):
+                    trace.dropped += value.dropped
                 if not isinstance(value, Question | Written):
                     if position and role(self.cells[position - 1]) == SOLUTION:
                         self.refuse(cell, "follows a solution, so it must end with a Question")
@@ -131,9 +149,9 @@ class Master:
             )
         return questions
 
-    def draw(self, seed: int) -> tuple[str, list[Key]]:
+    def draw(self, seed: int, trace: Trace | None = None) -> tuple[str, list[Key]]:
         """The first fair data set that this seed gives, as CSV, and its keys."""
-        failures: Counter[str] = Counter()
+        trace = trace or Trace()
         for attempt in range(MOST_DRAWS):
             try:
                 generate = runpy.run_path(str(self.folder / "generate.py"))["generate"]
@@ -142,12 +160,12 @@ class Master:
             except Exception as error:
                 raise CourseError(f"{self.name}/generate.py failed: {error!r}") from None
             try:
-                return data, self.solve(data)
+                return data, self.solve(data, trace=trace)
             except Redraw as reason:
-                failures[str(reason)] += 1
+                trace.redraws[str(reason)] += 1
         raise CourseError(
             f"None of {MOST_DRAWS} data sets suited {self.name}. "
-            f"The condition that failed most often: {failures.most_common(1)[0][0]}"
+            f"The condition that failed most often: {trace.redraws.most_common(1)[0][0]}"
         )
 
 

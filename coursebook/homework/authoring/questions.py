@@ -41,12 +41,26 @@ def accepted(value: ArrayLike) -> list[float]:
     return [centre - margin, centre + margin]
 
 
+def between(low: float, high: float) -> np.ndarray:
+    """A value that stands for every number from `low` to `high`."""
+    runs = np.linspace(-1, 1, FEWEST_RUNS)
+    return (low + high) / 2 + runs / runs.std(ddof=1) * (high - low) / 2 / SPREADS
+
+
+def within(limits: list[float], first: int, last: int) -> list[float]:
+    """The part of a range that lies in these buckets."""
+    low, high = (math.sinh(edge / 100) / 1e6 for edge in (first + 1e-9, last + 1 - 1e-9))
+    return [max(low, limits[0]), min(high, limits[1])]
+
+
 class Number:
     """A numerical answer.
 
     Each value is one number, or the list of results that a random method gave under 30 or more
     seeds. `also` lists the values of other right methods. `mistakes` maps a hint to the value that
-    its mistake gives.
+    its mistake gives. `defaults` does the same for what a library gives unasked, but never causes a
+    redraw: such a result gets its hint, or the points where a hint could not tell it from the
+    right one.
     """
 
     def __init__(
@@ -54,12 +68,30 @@ class Number:
         value: ArrayLike,
         mistakes: Mapping[str, ArrayLike] | None = None,
         also: Iterable[ArrayLike] = (),
+        defaults: Mapping[str, ArrayLike] | None = None,
     ) -> None:
         self.key: Key = {
             "kind": "number",
             "right": [accepted(each) for each in (value, *also)],
             "mistakes": {hint: accepted(each) for hint, each in (mistakes or {}).items()},
         }
+        self.dropped: list[str] = []  # the hints that these data cannot tell from the answer
+        for hint, each in (defaults or {}).items():
+            self.add_default(hint, accepted(each))
+
+    def add_default(self, hint: str, limits: list[float]) -> None:
+        """Accept the part of a range that shares a right answer's buckets, and hint at the rest."""
+        reach = buckets(limits)
+        shared = [b for right in self.key["right"] for b in buckets(right) if b in reach]
+        parts = [reach]
+        if shared:
+            self.key["right"].append(within(limits, min(shared), max(shared)))
+            parts = [range(reach.start, min(shared)), range(max(shared) + 1, reach.stop)]
+        if not any(parts):
+            self.dropped.append(hint)
+        # A hint has one range, so a second range goes under the same words and a space.
+        for words, part in zip((hint, f"{hint} "), filter(None, parts), strict=False):
+            self.key["mistakes"][words] = within(limits, part[0], part[-1])
 
 
 class Names:
@@ -109,6 +141,8 @@ class Question:
         if not answers:
             raise ValueError("A Question needs an answer, such as slope=Number(slope)")
         self.key["answers"] = {name: answer.key for name, answer in answers.items()}
+        numbers = {name: each for name, each in answers.items() if isinstance(each, Number)}
+        self.dropped = [f"{name}: {hint}" for name in numbers for hint in numbers[name].dropped]
 
 
 class Written:
@@ -158,12 +192,16 @@ def confusable(key: Key) -> list[str]:
 
 
 def with_hints_that_fit(
-    value: ArrayLike, mistakes: Mapping[str, ArrayLike], also: Iterable[ArrayLike] = ()
+    value: ArrayLike,
+    mistakes: Mapping[str, ArrayLike],
+    also: Iterable[ArrayLike] = (),
+    defaults: Mapping[str, ArrayLike] | None = None,
 ) -> Number:
     """A Number without the hints that these data cannot tell from its answer."""
-    number = Number(value, mistakes, also)
+    number = Number(value, mistakes, also, defaults)
     for hint in confusable(number.key):
         del number.key["mistakes"][hint]
+        number.dropped.append(hint)
     return number
 
 
