@@ -351,6 +351,11 @@ Question(
 
 # %% tags=["scoring"]
 peak = lib.turning_point(quadratic, "hours")
+num, ci, bounded = lib.apa.number, lib.apa.interval, lib.apa.bounded
+if turns_down == "yes":
+    verdict = "so well-being does fall among those who exercise most"
+else:
+    verdict = "so these data do not show a fall, and the benefit may simply run out"
 Written(
     {
         "Reports the square and the turning point, each with its interval": 1,
@@ -359,14 +364,18 @@ Written(
         "Says what this study can tell us about triathletes, and about cause": 1,
     },
     section="Chapter 1, Writing it up",
-    model=f"""The square is {b2:.3f}, 95% CI {lib.apa.interval(quadratic.conf_int().iloc[-1], 3)},
-    and the quadratic peaks at {peak_hours:.1f} hours {lib.apa.interval((peak.low, peak.high), 1)},
-    with {people_past_peak} people past it. The slope is {rise.estimate:.2f}
-    {lib.apa.interval((rise.low, rise.high))} before the peak and {fall.estimate:.2f}
-    {lib.apa.interval((fall.low, fall.high))} after it, so a fall is
-    {"supported" if turns_down == "yes" else "not shown"}. R² is {quadratic_r2:.3f} for the
-    quadratic and {logarithm_r2:.3f} for the logarithm. A significant square shows only a bend,
-    which a curve that levels off has too. Nobody exceeds {data.hours.max()} hours, and at 30 the
-    curves predict {quadratic_at_30:.0f} and {logarithm_at_30:.0f}. Exercise was not assigned, so
-    no cause is shown.""",
+    model=f"""We regressed well-being on weekly hours of exercise and their square (N =
+    {len(data)}). The curve bent downwards, b = {num(b2, 3)}, 95% CI
+    {ci(quadratic.conf_int().iloc[-1], 3)}, and turned at {peak_hours:.1f} hours, 95% CI
+    {ci((peak.low, peak.high), 1)}, with {people_past_peak} people beyond that point. Because a
+    quadratic must turn somewhere, we also fitted a line on each side. The slope was
+    {num(rise.estimate)} points an hour before the turn, 95% CI {ci((rise.low, rise.high))}, and
+    {num(fall.estimate)} after it, 95% CI {ci((fall.low, fall.high))}, {verdict}. A logarithmic
+    curve, which never falls, fitted {"better" if closer_curve == "logarithm" else "worse"} than the
+    quadratic (R² = {bounded(logarithm_r2, 3)} against {bounded(quadratic_r2, 3)}). To the
+    journalist: a significant square shows only a bend, which a curve that levels off has too.
+    Nobody here exercised for more than {data.hours.max()} hours, so we know nothing about
+    triathletes: at 30 hours one curve predicts {num(quadratic_at_30, 0)} and the other
+    {num(logarithm_at_30, 0)}. And people chose how much to exercise, so the study cannot show that
+    exercise causes either the rise or a fall.""",
 )

@@ -335,6 +335,11 @@ Question(
 # under pressure and not in the calm condition.
 
 # %% tags=["scoring"]
+num, ci = lib.apa.number, lib.apa.interval
+if three_way_found == "yes":
+    verdict = "so the way in which span changes the slope of anxiety depends on the condition"
+else:
+    verdict = "so a difference between the conditions was neither shown nor ruled out"
 Written(
     {
         "Reports the three-way term with its interval and coding, and what it means here": 1,
@@ -343,16 +348,19 @@ Written(
         "Judges the logic of the colleague's test, and what a sample of 80 could show": 2,
     },
     section="Chapter 2, Writing it up",
-    model=f"""The three-way term is {three_way_b:.2f}, 95% CI
-    {lib.apa.interval((top.low, top.high))}, p {lib.apa.p(top.p_value)}, so a difference between
-    conditions is {"supported" if three_way_found == "yes" else "not shown, nor ruled out"}.
-    Anxiety × Span is {calm_interaction:.2f} {lib.apa.interval((in_calm.low, in_calm.high))} when
-    calm and {pressure_interaction:.2f} {lib.apa.interval((in_pressure.low, in_pressure.high))}
-    under pressure, where anxiety's slope is {low_span_slope:.2f} at low span and
-    {high_span_slope:.2f} at high span. With squares (anxiety's has p {lib.apa.p(square_p)}), the
-    calm interaction is {interaction_with_squares:.2f} and the three-way term
-    {three_way_with_squares:.2f}. Power for a coefficient of 1 is about {powers.mean():.0%}, and 80%
-    needs about {students_needed:.0f} students. One significant result beside a non-significant one
-    does not show a difference: that takes the three-way test. With 80 students it would have little
-    power, and a significant estimate would tend to be inflated.""",
+    model=f"""We regressed maths scores on anxiety, span, condition (calm = 0, pressure = 1) and all
+    their products (N = {len(data)}). The three-way coefficient was b = {num(three_way_b)}, 95% CI
+    {ci((top.low, top.high))}, p {lib.apa.p(top.p_value)}, {verdict}. Each extra item of span
+    changed the slope of anxiety by {num(calm_interaction)} in the calm condition, 95% CI
+    {ci((in_calm.low, in_calm.high))}, and by {num(pressure_interaction)} under pressure, 95% CI
+    {ci((in_pressure.low, in_pressure.high))}. Under pressure, a point of anxiety went with a change
+    of {num(low_span_slope)} marks at one SD below the mean span, and {num(high_span_slope)} at one
+    SD above it. To check for a curve posing as an interaction, we added the squares of anxiety (p
+    {lib.apa.p(square_p)}) and span. The calm interaction became {num(interaction_with_squares)} and
+    the three-way term {num(three_way_with_squares)}. Power to detect a three-way coefficient of 1
+    was about {powers.mean():.0%}, and 80% takes about {students_needed:,.0f} students, so an effect
+    of that size {"could well be missed" if powers.mean() < 0.8 else "would usually be found"} here.
+    To my colleague: one significant result beside a non-significant one does not show that the two
+    differ. That takes the three-way test. With 80 students it would have little power, and an
+    estimate that did reach significance would tend to be too large.""",
 )

@@ -249,6 +249,10 @@ Question(
 # your colleague, who says that the method with the smallest standard error must be the best.
 
 # %% tags=["scoring"]
+if sleep_matters == "yes":
+    verdict = "so sleep is associated with recall at a given age, though it need not be a cause"
+else:
+    verdict = "so these data neither show an association nor rule out a small one"
 Written(
     {
         "Gives the evidence of unequal variance, and says how the weights were made": 1,
@@ -257,10 +261,15 @@ Written(
         "Explains why a smaller reported standard error does not prove a better estimate": 2,
     },
     section="Chapter 4, Writing it up",
-    model=f"""The residual variance is {variance_ratio:.1f} times as large from age 60 as under 40
-    (Breusch-Pagan {bp_statistic:.1f}, p {lib.apa.p(bp_p)}). With log-variance weights and HC3, an
-    hour of sleep goes with {wls_slope:.2f} points, 95% CI {lib.apa.interval((low, high))}, which
-    {"leaves out" if sleep_matters == "yes" else "includes"} zero. A reported standard error is
-    itself an estimate, and bad weights can shrink it while making the slope worse: the textbook
-    weights give one person {heaviest_share:.0%} of the total.""",
+    model=f"""We regressed delayed recall on age and sleep (N = {len(data)}). The residual variance
+    was {variance_ratio:.1f} times as large from age 60 as under 40, Breusch-Pagan χ²(2) =
+    {bp_statistic:.2f}, p {lib.apa.p(bp_p)}, so we used weighted least squares with HC3 standard
+    errors. The weights were inverse variances, estimated by regressing the log squared residuals on
+    both predictors. Each extra hour of sleep went with a difference of {lib.apa.number(wls_slope)}
+    points in recall, 95% CI {lib.apa.interval((low, high))}. The interval
+    {"leaves out" if sleep_matters == "yes" else "includes"} zero, {verdict}. To my colleague: a
+    reported standard error is itself an estimate, and bad weights can shrink it while making the
+    slope worse. The textbook recipe gives one person {heaviest_share:.0%} of the total weight,
+    where an equal share is {1 / len(data):.1%}. We should choose a method by how well its intervals
+    cover the truth, and do so before we see the results.""",
 )

@@ -433,6 +433,10 @@ Question(
 # Report one of your three intervals, and say why you trust it most.
 
 # %% tags=["scoring"]
+if groups_differ == "yes":
+    verdict = "The interval leaves out zero, so the groups appear to differ"
+else:
+    verdict = "The interval includes zero, so a gap is not shown, but nor is equality"
 Written(
     {
         "Describes both groups, and says what was resampled, how, and how many times": 1,
@@ -440,12 +444,16 @@ Written(
         "Draws a conclusion that the design and the interval support, and weighs the top value": 1,
     },
     section="Chapter 7, Writing it up",
-    model=f"""{n_small} in-play and {n_large} pre-match bettors, both skewed, were resampled apart
-    9,999 times. The observed gap is £{mean_gap:.2f} a week, 95% studentized CI about
-    {lib.apa.interval((student_lows.mean(), student_highs.mean()))}, which
-    {"leaves out zero" if groups_differ == "yes" else "includes zero, but does not show equality"}.
-    The studentized interval allows for skew and a small group. Without the top in-play bettor the
-    gap is £{gap_without_top:.2f}. People chose how to bet, so no cause is shown.""",
+    model=f"""We compared the average weekly stakes of {n_small} in-play bettors (M =
+    £{in_play.mean():.2f}, SD = £{in_play.std(ddof=1):.2f}) and {n_large} pre-match bettors (M =
+    £{pre_match.mean():.2f}, SD = £{pre_match.std(ddof=1):.2f}). Stakes were skewed to the right in
+    both groups, so we resampled people within each group 9,999 times. In-play bettors staked
+    £{abs(mean_gap):.2f} a week {"more" if mean_gap > 0 else "less"}, 95% CI for in-play minus
+    pre-match {lib.apa.interval((student_lows.mean(), student_highs.mean()))}. We report the
+    studentized interval because it allows for skew, and keeps its coverage better than the others
+    when a group is small. {verdict}. Without the highest in-play bettor the gap was
+    {lib.apa.number(gap_without_top)} pounds, which shows how much one person can move it. People
+    chose how to bet, so the study cannot show that betting in play changes what they stake.""",
 )
 
 # %% [markdown]
@@ -456,16 +464,19 @@ Written(
 # million resamples." Reply to each in two or three sentences, using your own results.
 
 # %% tags=["scoring"]
+slope_low, slope_high = by_person.interval()["impulsivity"]
 Written(
     {
         "Says which standard error to report and why, and what it implies for the slope": 1,
         "Says what a million resamples would and would not change, and what to do next": 1,
     },
     section="Chapter 7, What if the rows are not independent?",
-    model=f"""One person's weeks are alike, so the {len(diary)} rows hold only {len(people)}
-    independent people. Resampling people uses every row, and gives a standard error of about
-    {cluster_ses.mean():.3g} against the usual {usual_se:.3g}. The slope, {diary_slope:.3g} minutes
-    a point, has a 95% interval of about {lib.apa.interval(by_person.interval()["impulsivity"])}.
-    More resamples steady the limits without narrowing them. That takes more people, above all more
-    in-play bettors.""",
+    model=f"""I would report the bootstrap standard error, {cluster_ses.mean():.3g}, and not the
+    usual {usual_se:.3g}. It uses every row, but it allows for one person's weeks being alike: our
+    {len(diary)} rows come from only {len(people)} independent people. The slope of
+    {lib.apa.number(diary_slope)} minutes a point then has a 95% CI of
+    {lib.apa.interval((slope_low, slope_high))}, which
+    {"includes" if slope_low < 0 < slope_high else "leaves out"} zero. As for a million resamples,
+    they would steady the limits from one seed to the next, but would not narrow the interval. That
+    takes more people, above all more in-play bettors.""",
 )

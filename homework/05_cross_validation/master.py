@@ -423,6 +423,12 @@ Question(
 # helps to predict improvement, will cutting the wait make our clients better?"
 
 # %% tags=["scoring"]
+bounded = lib.apa.bounded
+advised, at_new = ("clinic", new) if clinic_facts_help == "yes" else ("simple", simple_new)
+if better_forecaster == "simple":
+    verdict = "add more variance than they remove bias"
+else:
+    verdict = "remove more bias than they add variance"
 Written(
     {
         "Says what was held out, in how many folds, and how R² was computed": 1,
@@ -432,13 +438,17 @@ Written(
         "Answers the director's question about waiting time, with a reason": 1,
     },
     section="Chapter 9, Writing it up",
-    model=f"""The flexible model's R² is {fitted_r2:.2f} in sample and {flexible_cv_r2:.2f} pooled
-    over ten folds, against {simple_cv_r2:.2f} for the simple model, so its extra terms
-    {"add more variance than they remove bias" if better_forecaster == "simple" else "pay off"}.
-    The form's {screening_r2:.2f} leaks held-out outcomes into the choice of items. The figure to
-    report is {whole_analysis_r2:.2f}. The clinic model has {known_clinic_r2:.2f} at known clinics,
-    but a new clinic calls for whole clinics to be held out: {new_clinic_r2:.2f} (RMSE
-    {new.rmse:.1f}), against {simple_new.r_squared:.2f} (RMSE {simple_new.rmse:.1f}) for the simple
-    model. Another model may be recommended if it too is tested on held-out clinics. Waiting time
-    was not assigned at random, so predicting from it does not show that changing it would help.""",
+    model=f"""We predicted the improvement of {len(data)} clients by ten-fold cross-validation, and
+    computed R² from all the held-out errors together. The flexible model had R² =
+    {bounded(fitted_r2)} in its own sample and {bounded(flexible_cv_r2)} in held-out clients,
+    against {bounded(simple_cv_r2)} for the simple model, so its extra terms {verdict}. The
+    screening form seemed to reach {bounded(screening_r2)}, but its items had been chosen with the
+    held-out outcomes in view. Choosing them afresh in each training set gave
+    {bounded(whole_analysis_r2)}, which is the figure to trust. The clinic model had R² =
+    {bounded(known_clinic_r2)} at known clinics. With one whole clinic held out at a time it had
+    {bounded(new_clinic_r2)}, against {bounded(simple_new.r_squared)} for the simple model. To the
+    director: of the two models that we tested on unseen clinics, I would use the {advised} model at
+    the new one, and expect its forecasts to be out by about {at_new.rmse:.1f} points (RMSE).
+    Waiting time was not assigned at random, and clinics with short waits may differ in other ways.
+    So even if it predicts improvement, that does not show that cutting the wait would help.""",
 )

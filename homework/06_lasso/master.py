@@ -434,6 +434,19 @@ Question(
 # p-values."
 
 # %% tags=["scoring"]
+added = len(second_list) - len(kept_twice)
+methods = {
+    "ols": "OLS on all the items",
+    "minimum": "the lasso at the minimum",
+    "one_se": "the short form",
+    "total": "the plain total",
+}
+if winning_model == "one_se":
+    advice = "We recommend it, since it also asks the fewest questions"
+elif test_one_se < 1.05 * lowest:
+    advice = "We recommend the short form, which asks fewer questions for under 5% more error"
+else:
+    advice = f"We recommend it, since the short form has {test_one_se / lowest - 1:.0%} more error"
 Written(
     {
         "Says what the candidates were, how they were scaled, and how the penalties were chosen": 1,
@@ -443,13 +456,16 @@ Written(
         "Explains how far the requested p-values could be trusted": 1,
     },
     section="Chapter 10, What the lasso cannot tell you",
-    model=f"""Ten-fold cross-validation on {len(items)} standardised items and {len(train)} nurses
-    gave penalties of {minimum_penalty:.3g} ({items_at_minimum} items) and {one_se_penalty:.3g}
-    ({len(short_form)} items). In {len(test)} held-out nurses, whose SD is {test.burnout.std():.1f},
-    the RMSE is {test_ols:.2f} for OLS, {test_minimum:.2f} at the minimum, {test_one_se:.2f} at one
-    SE and {test_total:.2f} for the total, so "{winning_model}" wins. The short form's error is
-    {test_one_se / lowest - 1:.0%} above the best. A second sample keeps {len(kept_twice)} of its
-    items and adds {len(second_list) - len(kept_twice)}. A useful predictor need not be a cause, nor
-    a dropped one irrelevant. Tests in the data that selected the items give p-values that are too
-    small.""",
+    model=f"""We fitted a lasso to {len(items)} standardised items in {len(train)} nurses, and chose
+    its penalty by ten-fold cross-validation. The lowest error came at a penalty of
+    {minimum_penalty:.3g}, which kept {items_at_minimum} items. The one-standard-error rule chose
+    {one_se_penalty:.3g}, which kept a short form of {len(short_form)}. We then tested four models,
+    without refitting, on {len(test)} held-out nurses, whose burnout had an SD of
+    {test.burnout.std():.1f}. The RMSE was {test_ols:.2f} for OLS, {test_minimum:.2f} for the lasso
+    at the minimum, {test_one_se:.2f} for the short form and {test_total:.2f} for the plain total,
+    so {methods[winning_model]} predicted best. {advice}. To the manager: the list shows items that
+    predict, and a predictor need not be a cause, nor a dropped item irrelevant. A second sample
+    kept {len(kept_twice)} of our {len(short_form)} items and added
+    {added or "none"}. The p-values that you ask for would be too small, because
+    the same nurses would both choose the items and test them. Honest ones need fresh data.""",
 )

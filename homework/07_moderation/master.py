@@ -338,6 +338,11 @@ Question(
 # a heavy workload.
 
 # %% tags=["scoring"]
+num = lib.apa.number
+if moderation_found == "yes":
+    verdict = "so the slope of workload differed between the places"
+else:
+    verdict = "so a difference between the slopes was neither shown nor ruled out"
 Written(
     {
         "Gives a labelled table and figure, and says who was excluded and why": 1,
@@ -346,17 +351,22 @@ Written(
         "Tells the manager what the data show, how surely, and whether they show a cause": 2,
     },
     section="Chapter 11, Saving a Word table and a figure",
-    model=f"""Of {len(data)} employees, {n_kept} passed the attention check and gave their tenure.
-    The residual SD is {residual_sds["office"]:.1f} in the office and {residual_sds["remote"]:.1f}
-    among remote staff, which supports the planned HC3 errors. Workload × Place gives
-    {lib.apa.result(omnibus)}, with ΔR² = {r_squared_gain:.3f}, so moderation is
-    {"supported" if moderation_found == "yes" else "not shown, nor ruled out"}. The slopes are
-    {slopes.estimate["office"]:.2f} (office), {slopes.estimate["hybrid"]:.2f} (hybrid) and
-    {remote_slope:.2f} (remote). By Holm's method, remote against office has p
-    {lib.apa.p(gaps.p_value["office - remote"])}, and against hybrid p {lib.apa.p(gap.p_value)}.
-    Without the most influential person (Cook's distance {largest_cook:.2f}), the omnibus test has p
-    {lib.apa.p(without.p_value)}. At a workload of 5.5, remote minus office is
-    {busy_difference:.1f} points. Staff chose where to work, so the groups may differ in their jobs
-    or their lives at home, and the survey cannot show what moving anyone would do. That would take
-    random assignment.""",
+    model=f"""Of {len(data)} employees, we excluded {len(data) - n_kept} who failed the attention
+    check or did not give their tenure, leaving {n_kept}. We regressed exhaustion on tenure,
+    workload, place and Workload × Place, with HC3 standard errors as planned, since the spread may
+    differ by place (residual SD = {residual_sds["office"]:.1f} in the office and
+    {residual_sds["remote"]:.1f} among remote staff). The interaction gave
+    {lib.apa.result(omnibus)}, ΔR² = {lib.apa.bounded(r_squared_gain, 3)}, {verdict}. A point of
+    workload went with {num(slopes.estimate["office"])} points of exhaustion in the office,
+    {num(slopes.estimate["hybrid"])} among hybrid staff and {num(remote_slope)} among remote staff.
+    We tested the differences with Holm's adjustment: remote against office, p
+    {lib.apa.p(gaps.p_value["office - remote"])}, and remote against hybrid, p
+    {lib.apa.p(gap.p_value)}. Without the most influential person (Cook's distance =
+    {largest_cook:.2f}), the interaction had p {lib.apa.p(without.p_value)}. To the manager: under a
+    heavy workload of 5.5, we estimate that remote staff are {abs(busy_difference):.1f} points
+    {"more" if busy_difference > 0 else "less"} exhausted than office staff, and the evidence that
+    workload matters more in one place than another is
+    {"fairly clear" if moderation_found == "yes" else "weak"}. But staff chose where to work, so the
+    groups may differ in their jobs or their lives at home. The survey cannot show what moving
+    anyone would do. That would take random assignment.""",
 )

@@ -414,9 +414,13 @@ Question(
 
 # %% tags=["scoring"]
 def reported(effect):
-    return lib.apa.result(adjusted.summary().loc[effect])
+    return lib.apa.result(adjusted.summary().loc[effect]).removeprefix("estimate = ")
 
 
+if adjusted_route_found == "yes":
+    verdict = "leaves out zero, which supports a route through worry"
+else:
+    verdict = "includes zero, so a route through worry is neither shown nor ruled out"
 Written(
     {
         "Gives both paths and the indirect, direct and total effects, and says how the intervals "
@@ -425,12 +429,15 @@ Written(
         "Judges the moderation by the index and its interval": 1,
     },
     section="Chapter 12, Writing it up",
-    model=f"""N = {len(trial)}, with percentile intervals from 9,999 resamples of students. Adjusted
-    for strain, a = {adjusted_a:.3g} and b = {adjusted_b:.3g}. Indirect: {reported(VIA_WORRY)},
-    which {"leaves out" if adjusted_route_found == "yes" else "includes"} zero. Direct:
-    {reported("direct")}. Total: {reported("total")}. Worry was not randomised, so b assumes no
-    other common cause of worry and wellbeing. The index is {index:.3g}, 95% CI about
-    [{index_low:.3g}, {index_high:.3g}], so there is
+    model=f"""We estimated the course's effect on wellbeing through worry in {len(trial)} students,
+    adjusting both regressions for strain. Intervals are percentile intervals from 9,999 resamples
+    of students. The course changed worry by a = {lib.apa.number(adjusted_a)} points, and with the
+    course held constant a point of worry went with b = {lib.apa.number(adjusted_b, 3)} points of
+    wellbeing. The indirect effect was {reported(VIA_WORRY)}. Its interval {verdict}. The direct
+    effect was {reported("direct")}, and the total effect was {reported("total")}. Worry was not
+    randomised, so a causal reading assumes that nothing besides strain and the course drives both
+    worry and wellbeing. The index of moderated mediation was {lib.apa.number(index, 3)}, 95% CI
+    {lib.apa.interval((index_low, index_high), 3)}, so there is
     {"some" if depends_on_support == "yes" else "no clear"} evidence that the route depends on
     support.""",
 )
@@ -452,11 +459,13 @@ Written(
         "variables tests nothing": 1,
     },
     section="Chapter 12, When should I believe it?",
-    model=f"""Failing to detect a direct effect would not show that it is zero. Here the adjusted
-    direct effect ({reported("direct")}) could be anywhere in its interval, beside an indirect
-    effect of {adjusted_effect:.3g}. Randomisation protects a and the total effect, but not b:
-    adjusting for strain moved b from {b_path:.3g} to {adjusted_b:.3g}, and the indirect effect from
-    {indirect_effect:.3g} to {adjusted_effect:.3g}. Other confounders may remain. The swapped model
-    reproduces the correlations equally well, so it tests nothing. The evidence on direction is that
+    model=f"""Failing to detect a direct effect would not show that it is zero. Ours is
+    {reported("direct")}, and it could be anywhere in that interval, beside an indirect effect of
+    {lib.apa.number(adjusted_effect)}. So we cannot say that worry explains all of the benefit. As
+    for strain, randomisation protects path a and the total effect, but not path b, because nobody
+    was assigned their worry. Adjusting moved b from {lib.apa.number(b_path, 3)} to
+    {lib.apa.number(adjusted_b, 3)} and the indirect effect from {lib.apa.number(indirect_effect)}
+    to {lib.apa.number(adjusted_effect)}, and other confounders may remain. The swapped model
+    reproduces the correlations equally well, so it tests nothing. Our evidence on direction is that
     worry was measured first, and an experiment on worry itself would be stronger.""",
 )
