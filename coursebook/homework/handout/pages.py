@@ -3,38 +3,49 @@
 They are committed under book/homework, so that the book builds where the masters are absent.
 """
 
-import inspect
+import functools
 import re
 from pathlib import Path
 
-import nbformat
+from nbformat import NotebookNode
 
 from ... import saving
 from ..authoring import masters, questions
 from ..sandbox.inside import checking
-from . import handouts, records
+from . import handouts, kits, openings, practice, practising, starting
 
-PRACTICE = "practice"  # its id, and its secret too
+
+@functools.cache
+def makers() -> str:
+    """A hash of the code that makes a page and a bundle.
+
+    It leaves out lib: a bundle keeps the copy that gave its answers until it is next made.
+    """
+    modules = checking, questions, handouts, kits, openings, practice, practising, starting
+    paths = [__file__, *(str(module.__file__) for module in modules)]
+    return masters.digest(*(Path(path).read_text(encoding="utf-8") for path in paths))
 
 
 def stamp(master: masters.Master) -> str:
-    code = [*map(inspect.getsource, (checking, handouts, questions)), inspect.getsource(page)]
-    return f"<!-- Made from the master, so do not edit: {masters.digest(master.stamp, *code)} -->"
+    return (
+        f"<!-- Made from the master, so do not edit: {masters.digest(master.stamp, makers())} -->"
+    )
 
 
-def page(master: masters.Master, notebook: str) -> str:
+def page(master: masters.Master, notebook: NotebookNode) -> str:
     first, *rest = (
         cell.source if cell.cell_type == "markdown" else f"```python\n{cell.source}\n```"
-        for cell in nbformat.reads(notebook, 4).cells
-        if not cell.source.startswith(("check(", "from hints", handouts.ANSWER))
+        for cell in notebook.cells
+        if not practice.is_for_running(cell)
     )
     if number := re.match(r"\d+", master.name):
         first = re.sub("^# ", f"# Homework {int(number[0])}. ", first)
     offer = (
         ":::{admonition} Practise\n:class: tip\n"
         f"{{download}}`Download a practice bundle <{master.name}.zip>`, unzip it, and open the "
-        "notebook in JupyterLab. It has its own data and the same hints. For credit, use the "
-        "bundle from your instructor.\n:::"
+        "notebook in JupyterLab or Colab. It has its own simulated data, tells you whether each "
+        "answer is right, and gives you a score and a model write-up. If you are taking a course "
+        "for credit, use the bundle from your instructor, which has other data.\n:::"
     )
     return "\n\n".join([stamp(master), first, offer, *rest]) + "\n"
 
@@ -52,7 +63,6 @@ def outdated(root: Path) -> list[masters.Master]:
 
 def refresh(root: Path) -> None:
     for master in outdated(root):
-        data, keys = master.draw(records.seed(PRACTICE.encode(), master.name, PRACTICE))
-        files, folder = handouts.files(master, PRACTICE, data, keys), root / "book" / "homework"
+        (notebook, files), folder = practice.files(master), root / "book" / "homework"
         saving.write(folder / f"{master.name}.zip", handouts.bundle(files))
-        saving.write(folder / f"{master.name}.md", page(master, files[f"{PRACTICE}.ipynb"]))
+        saving.write(folder / f"{master.name}.md", page(master, notebook))

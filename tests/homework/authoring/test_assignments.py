@@ -97,8 +97,9 @@ def test_the_classic_mistakes_are_listed(real_masters, name, words):
 def test_the_published_page_and_bundle_are_current_and_hold_nothing_private(name, private_lines):
     assert name not in [master.name for master in pages.outdated(ROOT)], "run `coursebook build`"
     with zipfile.ZipFile(ROOT / "book" / "homework" / f"{name}.zip") as bundle:
-        assert bundle.namelist() == ["practice.ipynb", "data.csv", "hints.py"]
-        text = "".join(bundle.read(each).decode() for each in bundle.namelist())
+        texts = ["practice.ipynb", "data.csv", "hints.py"]
+        assert bundle.namelist() == [*texts, f"practice-{name}.kit"]
+        text = "".join(bundle.read(each).decode() for each in texts)
     text += (ROOT / "book" / "homework" / f"{name}.md").read_text(encoding="utf-8")
     assert [line for line in private_lines if line in text.replace('\\"', '"')] == []
 
