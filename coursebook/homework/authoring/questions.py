@@ -58,7 +58,7 @@ class Number:
 
     Each value is one number, or the list of results that a random method gave under 30 or more
     seeds. `also` lists the values of other right methods. `mistakes` maps a hint to the value that
-    its mistake gives. `defaults` does the same for what a library gives unasked, but never causes a
+    its mistake gives. `defaults` does the same for what a library gives unasked, with no need to
     redraw: such a result gets its hint, or the points where a hint could not tell it from the
     right one.
     """
@@ -76,16 +76,20 @@ class Number:
             "mistakes": {hint: accepted(each) for hint, each in (mistakes or {}).items()},
         }
         self.dropped: list[str] = []  # the hints that these data cannot tell from the answer
-        for hint, each in (defaults or {}).items():
-            self.add_default(hint, accepted(each))
+        ranges = {hint: accepted(each) for hint, each in (defaults or {}).items()}
+        # The widest go first, since they can fill the space between two right ranges.
+        for hint in sorted(ranges, key=lambda hint: -len(buckets(ranges[hint]))):
+            self.add_default(hint, ranges[hint])
 
     def add_default(self, hint: str, limits: list[float]) -> None:
         """Accept the part of a range that shares a right answer's buckets, and hint at the rest."""
         reach = buckets(limits)
-        shared = [b for right in self.key["right"] for b in buckets(right) if b in reach]
+        near = [right for right in self.key["right"] if set(buckets(right)).intersection(reach)]
+        shared = [each for right in near for each in buckets(right) if each in reach]
         parts = [reach]
         if shared:
-            self.key["right"].append(within(limits, min(shared), max(shared)))
+            ends = [*within(limits, min(shared), max(shared)), *near[0]]
+            self.key["right"].append([min(ends), max(ends)])
             parts = [range(reach.start, min(shared)), range(max(shared) + 1, reach.stop)]
         if not any(parts):
             self.dropped.append(hint)
@@ -162,6 +166,14 @@ class Written:
 
 def answer_keys(questions: list[Key]) -> dict[str, Key]:
     return {name: key for question in questions for name, key in question["answers"].items()}
+
+
+def right_answers(questions: list[Key]) -> dict[str, Plain]:
+    """For each name, the middle of what its key accepts."""
+    return {
+        name: sum(key["right"][0]) / 2 if key["kind"] == "number" else key["right"][0]
+        for name, key in answer_keys(questions).items()
+    }
 
 
 def matches(key: Key, target: Any, answer: Plain) -> bool:

@@ -11,7 +11,7 @@ from ... import CourseError
 from ..sandbox import limits
 from ..sandbox.inside.checking import Plain
 from .masters import Master, Trace
-from .questions import Key, answer_keys, earned, is_right
+from .questions import Key, answer_keys, earned, is_right, right_answers
 
 NEARLY_ALL = 0.9  # an answer that is right for this share of a class can be passed around
 
@@ -25,10 +25,7 @@ class Student:
 
     @property
     def answers(self) -> dict[str, Plain]:
-        return {
-            name: sum(key["right"][0]) / 2 if key["kind"] == "number" else key["right"][0]
-            for name, key in answer_keys(self.questions).items()
-        }
+        return right_answers(self.questions)
 
 
 def made_up(master: Master, seed: int) -> Student:

@@ -16,6 +16,7 @@ from ..authoring.questions import Key
 from ..sandbox.inside import checking
 from . import bundles, handouts, kits, openings, practising, records
 
+OTHERS = 8  # an answer that suits this many other data sets too is taken to suit a whole class
 PRACTICE = "practice"  # its id, and its secret too
 INSTRUCTIONS = """\
 **How to practise.** Start by running the cell below, which gets the data ready. On Colab it will \
@@ -41,6 +42,28 @@ BORROWED = (
 PRELUDE = (
     "import math\nfrom collections.abc import Mapping\n\nimport numpy as np\n\nKey = Plain = Any"
 )
+
+
+def shared_answers(master: Master, asked: list[Key]) -> set[str]:
+    """The answers that do not depend on the data, and so would give the graded ones away."""
+    shared = questions.right_answers(asked)
+    for seed in range(OTHERS):
+        if shared:
+            keys = questions.answer_keys(master.draw(seed)[1])
+            shared = {
+                n: a for n, a in shared.items() if n in keys and questions.is_right(keys[n], a)
+            }
+    return set(shared)
+
+
+def without(question: Key, names: set[str]) -> Key:
+    """A question that holds nothing of these answers, and is worth only what is left."""
+    keys = question["answers"]
+    if not (withheld := sorted(names & keys.keys())):
+        return question
+    kept = {name: key for name, key in keys.items() if name not in withheld}
+    points = round(question["points"] * len(kept) / len(keys), 2)
+    return question | {"answers": kept, "points": points, "withheld": withheld}
 
 
 def hints_file(asked: list[Key]) -> str:
@@ -84,7 +107,9 @@ def files(master: Master) -> tuple[NotebookNode, dict[str, str | bytes]]:
     """The notebook, and everything that goes in the zip."""
     data, asked = master.draw(records.seed(PRACTICE.encode(), master.name, PRACTICE))
     shown, name = notebook(master, data, asked), f"{PRACTICE}.ipynb"
-    texts = {name: nbformat.writes(shown) + "\n", "data.csv": data, "hints.py": hints_file(asked)}
+    shared = shared_answers(master, asked)
+    hints = hints_file([without(question, shared) for question in asked])
+    texts = {name: nbformat.writes(shown) + "\n", "data.csv": data, "hints.py": hints}
     record = records.Record(PRACTICE, "", master.stamp, master.generator, texts, asked)
     parcel = bundles.parcel(record, version=record.version, notebook=name)
     kit = kits.kit(PRACTICE.encode(), [([""], parcel)], rounds=1)

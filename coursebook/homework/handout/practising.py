@@ -39,10 +39,14 @@ def verdict(key: Key, value: Any) -> str:
 def check(*names: str) -> None:
     """Say whether each of the named answers is right."""
     variables, keys = sys._getframe(1).f_globals, answer_keys(questions())
+    withheld = [name for question in questions() for name in question.get("withheld", [])]
     for name in names:
-        if name not in keys:
-            raise ValueError(f'Give an answer\'s name in quotes, as in check("{next(iter(keys))}")')
-        print(f"{name}: {verdict(keys[name], variables.get(name))}")
+        if name in withheld:
+            print(f"{name}: not checked or scored, as it is the same for nearly any data set.")
+        elif name in keys:
+            print(f"{name}: {verdict(keys[name], variables.get(name))}")
+        else:
+            raise ValueError('Give the name of an answer in quotes, as in check("slope").')
 
 
 def show_score() -> None:

@@ -68,6 +68,16 @@ def test_a_real_bundle_judges_its_own_data_and_gives_nothing_else_away(name, pri
     assert sum(questions.earned(question, right) for question in graded) < possible / 4
 
 
+def test_an_answer_that_is_the_same_for_everybody_is_left_out(term, capsys):
+    term.course.edit("homework/01_small/master.py", "the_variance > 25", "the_variance > 0")
+    term.course.edit("homework/01_small/master.py", "the_mean = x.mean()", "the_mean = len(x)")
+    hints = checker(practice.files(term.master)[1]["hints.py"])
+    assert list(questions.answer_keys(hints["questions"]())) == ["the_variance"]
+    exec('check("the_mean", "is_wide"); show_score()', hints)
+    printed = capsys.readouterr().out
+    assert printed.count("not checked") == 2 and "Your score is 0 of 1." in printed
+
+
 def test_slips_get_a_message_that_says_what_to_do(term):
     hints = checker(practice.files(term.master)[1]["hints.py"])
     keys = questions.answer_keys(hints["questions"]())
