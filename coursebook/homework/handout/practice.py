@@ -16,7 +16,7 @@ from ..authoring.questions import Key
 from ..sandbox.inside import checking
 from . import bundles, handouts, kits, openings, practising, records
 
-OTHERS = 8  # an answer that suits this many other data sets too is taken to suit a whole class
+OTHERS = 12  # an answer that suits all but one of this many other data sets suits nearly any
 PRACTICE = "practice"  # its id, and its secret too
 INSTRUCTIONS = """\
 **How to practise.** Start by running the cell below, which gets the data ready. On Colab it will \
@@ -46,14 +46,16 @@ PRELUDE = (
 
 def shared_answers(master: Master, asked: list[Key]) -> set[str]:
     """The answers that do not depend on the data, and so would give the graded ones away."""
-    shared = questions.right_answers(asked)
+    answers = questions.right_answers(asked)
+    misses = dict.fromkeys(answers, 0)
     for seed in range(OTHERS):
-        if shared:
-            keys = questions.answer_keys(master.draw(seed)[1])
-            shared = {
-                n: a for n, a in shared.items() if n in keys and questions.is_right(keys[n], a)
-            }
-    return set(shared)
+        if all(count > 1 for count in misses.values()):
+            break
+        keys = questions.answer_keys(master.draw(seed)[1])
+        for name, answer in answers.items():
+            if name not in keys or not questions.is_right(keys[name], answer):
+                misses[name] += 1
+    return {name for name, count in misses.items() if count <= 1}
 
 
 def without(question: Key, names: set[str]) -> Key:

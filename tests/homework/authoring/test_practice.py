@@ -48,7 +48,10 @@ def test_a_reader_gets_verdicts_a_score_and_a_model_answer_on_request(term, tmp_
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-def test_a_real_bundle_judges_its_own_data_and_gives_nothing_else_away(name, private_lines):
+def test_a_real_bundle_judges_its_own_data_and_gives_nothing_else_away(
+    name, private_lines, monkeypatch
+):
+    monkeypatch.setattr(practice, "shared_answers", lambda *_: set())  # slow, and tested apart
     master = masters.Master(FOLDERS[name])
     notebook, files = practice.files(master)
     words = " ".join(cell.source for cell in notebook.cells)
