@@ -43,8 +43,8 @@ def page(master: masters.Master, notebook: NotebookNode) -> str:
     offer = (
         ":::{admonition} Practise\n:class: tip\n"
         f"{{download}}`Download a practice bundle <{master.name}.zip>`, unzip it, and open the "
-        "notebook in JupyterLab or Colab. It has its own simulated data, tells you whether each "
-        "answer is right, and gives you a score and a model write-up. If you are taking a course "
+        "notebook in JupyterLab or Colab. It has its own simulated data, tells you whether your "
+        "answers are right, and gives you a score and a model write-up. If you are taking a course "
         "for credit, use the bundle from your instructor, which has other data.\n:::"
     )
     return "\n\n".join([stamp(master), first, offer, *rest]) + "\n"

@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 import textwrap
+from collections.abc import Callable
 
 import nbformat
 from nbformat import NotebookNode
@@ -35,7 +36,7 @@ This leaves out the written questions, which you can judge against their lists. 
 asks for a result and a conclusion, the conclusion counts only if a result beside it is right."""
 
 # What practising.py imports from the course, and what those need in turn.
-BORROWED = (
+BORROWED: tuple[Callable[..., object], ...] = (
     *(checking.plain, checking.as_kind, questions.answer_keys, questions.matches),
     *(questions.is_right, questions.hints_for, questions.earned),
 )
@@ -59,7 +60,10 @@ def shared_answers(master: Master, asked: list[Key]) -> set[str]:
 
 
 def without(question: Key, names: set[str]) -> Key:
-    """A question that holds nothing of these answers, and is worth only what is left."""
+    """A question that holds nothing of these answers, and is worth only what is left.
+
+    The reader is not told why: that, with the model answer, would give them away after all.
+    """
     keys = question["answers"]
     if not (withheld := sorted(names & keys.keys())):
         return question

@@ -42,7 +42,7 @@ def check(*names: str) -> None:
     withheld = [name for question in questions() for name in question.get("withheld", [])]
     for name in names:
         if name in withheld:
-            print(f"{name}: not checked or scored, as it is the same for nearly any data set.")
+            print(f"{name}: not checked or scored in practice. Judge this one for yourself.")
         elif name in keys:
             print(f"{name}: {verdict(keys[name], variables.get(name))}")
         else:
