@@ -2,14 +2,14 @@
 
 import contextlib
 import io
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from . import CourseError
+from . import CourseError, course
+from .homework.commands import app as homework
 
 # jsonschema spends a second importing this optional checker, which no notebook needs.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
@@ -32,21 +32,12 @@ Data = Annotated[
 ]
 
 
-def course_root(data: Path | None = None) -> Path:
-    from .course import find_root
-
-    if data:
-        os.environ["COURSE_DATA"] = str(data)
-    sys.path.insert(0, str(root := find_root()))  # homework uses this copy's lib
-    return root
-
-
 @app.command()
 def build(data: Data = None) -> None:
     """Execute the lectures that have changed and write the website to _build/html."""
     from . import building
 
-    print(f"The book is in {building.build(course_root(data))}. To read it: coursebook serve")
+    print(f"The book is in {building.build(course.enter(data))}. To read it: coursebook serve")
 
 
 @app.command()
@@ -54,7 +45,7 @@ def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
     """Serve the built website to this computer alone."""
     from . import building
 
-    with building.server(course_root() / "_build" / "html", port) as server:
+    with building.server(course.enter() / "_build" / "html", port) as server:
         print(
             f"Serving the book at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True
         )
@@ -65,9 +56,9 @@ def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
 @app.command()
 def slides(data: Data = None) -> None:
     """Build the book, then write a reveal.js deck for each lecture to _build/slides."""
-    from . import building, course, slides
+    from . import building, slides
 
-    root = course_root(data)
+    root = course.enter(data)
     folder = slides.write(root, building.build(root), course.title(root))
     print(f"The decks are in {folder}. In a deck, press S for the speaker's notes.")
 
@@ -75,9 +66,9 @@ def slides(data: Data = None) -> None:
 @app.command()
 def pdf(data: Data = None) -> None:
     """Build the book, then print it to _build/book.pdf. This needs Chromium or Chrome."""
-    from . import building, course, pdf
+    from . import building, pdf
 
-    root, browser = course_root(data), pdf.find_browser()
+    root, browser = course.enter(data), pdf.find_browser()
     print(f"Wrote {pdf.write(root, building.build(root), course.title(root), browser)}")
 
 
@@ -86,7 +77,7 @@ def sync() -> None:
     """Carry an edit in a lecture's .py or .md over to its twin. A build does this too."""
     from . import twins
 
-    print(f"Updated: {', '.join(twins.sync(course_root())) or 'nothing'}")
+    print(f"Updated: {', '.join(twins.sync(course.enter())) or 'nothing'}")
 
 
 @app.command()
@@ -94,7 +85,7 @@ def snapshot() -> None:
     """Record the outputs that the tests expect, after a change made on purpose."""
     from . import snapshots
 
-    changed = snapshots.record(course_root())
+    changed = snapshots.record(course.enter())
     print(f"Snapshots changed: {', '.join(path.stem for path in changed) or 'none'}")
 
 
@@ -131,7 +122,7 @@ def lab(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8888,
 ) -> None:
     """Copy the lectures to DIR and open them in JupyterLab. Your copies are never overwritten."""
-    from . import course, lab
+    from . import lab
 
     root = course.find_root(otherwise=course.installed())
     if folder == Path("my-lectures") and Path.cwd().name == folder.name:
@@ -142,67 +133,7 @@ def lab(
         raise typer.Exit(lab.launch(root, folder, options))
 
 
-Assignment = Annotated[str, typer.Argument(metavar="NAME", help="Such as 03_wls, 3 or wls.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.", file_okay=False)]
-
-
-@app.command()
-def assign(
-    name: Assignment,
-    roster: Annotated[
-        Path, typer.Option(help="A spreadsheet with a column id.", exists=True, dir_okay=False)
-    ],
-    out: Out,
-    reissue: Annotated[
-        bool, typer.Option("--reissue", help="Give a changed master to those who have the old one.")
-    ] = False,
-    encoding: Annotated[
-        str | None, typer.Option(help="The roster's, if neither Unicode nor Western European.")
-    ] = None,
-) -> None:
-    """Write DIR/<id>.zip for each student, with a notebook and their own data."""
-    root = course_root()
-    from .course import choose
-    from .homework.authoring import masters
-    from .homework.handout import assigning, records
-    from .homework.lms import rosters
-
-    none = "This course has no homework masters. Copy the folder homework from a checkout."
-    folders = masters.folders(root)
-    master = masters.Master(folders[choose(name, folders, none)])
-    students = rosters.read(roster, encoding)
-    for note in assigning.assign(root, master, students, out, reissue):
-        print(note)
-    print(f"Zips written to {out}: {len(students.students)}.")
-    print(f"Grading needs {root / records.FOLDER}. Back it up, and keep it private.")
-
-
-@app.command()
-def grade(
-    name: Assignment,
-    submissions: Annotated[
-        Path,
-        typer.Argument(help="A folder. Unzip a bulk download first.", exists=True, file_okay=False),
-    ],
-    out: Out,
-    seconds: Annotated[float, typer.Option(help="The time limit for one cell.", min=1)] = 60,
-    memory: Annotated[float, typer.Option(help="The limit for one student, in GiB.", min=1)] = 2,
-    trust_submissions: Annotated[
-        bool, typer.Option("--trust-submissions", help="Run students' code with no sandbox.")
-    ] = False,
-) -> None:
-    """Run each submission in a sandbox, and write DIR/grades.csv and a feedback page for each."""
-    root = course_root()
-    from .course import choose
-    from .homework.grading import grader
-    from .homework.handout import records
-    from .homework.sandbox import limits as bounds
-
-    none = f"Nothing has been assigned from this folder: it has no {records.FOLDER}."
-    name = choose(name, records.assignments(root), none)
-    limits = bounds.Limits(seconds, int(memory * 2**30))
-    print(*grader.grade(root, name, submissions, out, limits, trust_submissions), sep="\n")
-    print(f"The gradebook is {out / 'grades.csv'}")
+app.add_typer(homework)
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 """Where things are in a copy of the course."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -27,6 +29,14 @@ def find_root(otherwise: Path | None = None) -> Path:
         "Run this inside a course folder, the one that holds _toc.yml. "
         "`coursebook init course` makes one."
     )
+
+
+def enter(data: Path | None = None) -> Path:
+    """Find the course, and use its own lib from here on, with any other folder of data."""
+    if data:
+        os.environ["COURSE_DATA"] = str(data)
+    sys.path.insert(0, str(root := find_root()))
+    return root
 
 
 def pages(root: Path) -> list[Path]:

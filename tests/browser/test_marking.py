@@ -21,6 +21,7 @@ from coursebook.homework.grading.marking import server
 from coursebook.homework.grading.results import Result
 from coursebook.homework.grading.scores import Grade
 from coursebook.homework.handout.records import Record
+from coursebook.homework.lms.rosters import Roster, Student
 
 NAMES = {"zq101": "Ada Quill", "zq102": "Bo O'Ryx", "zq103": "Céline Vantage", "zq104": "Dov Wex"}
 QUESTIONS = [
@@ -43,7 +44,8 @@ def grade(folder, names=NAMES, answer=ANSWER):
         notes = [f"{id}_hw.docx: not a notebook", "cell 3 raised NameError"]
         results[id] = Result("graded", notes, {"slope": 9.0}, {"q2": text}, run)
     marks = book.read_marks(records)
-    book.write([Grade(records[id], results[id], marks[id]) for id in names], {})
+    roster = Roster({id: Student(id, name) for id, name in names.items()})
+    book.write([Grade(records[id], results[id], marks[id]) for id in names], {}, roster, None)
 
 
 def filled(folder, column, name="marks.csv"):

@@ -10,6 +10,7 @@ from coursebook import CourseError
 from coursebook.homework.authoring.masters import Master
 from coursebook.homework.grading import grader
 from coursebook.homework.handout import assigning, records
+from coursebook.homework.lms import enrolment
 from coursebook.homework.lms.rosters import Roster, Student
 from coursebook.homework.sandbox import launchers
 from coursebook.homework.sandbox.limits import Limits
@@ -83,6 +84,7 @@ class Term:
     def assign(self, *ids, reissue=False, **named):
         names = dict.fromkeys(ids, "") | named
         roster = Roster({id.casefold(): Student(id, name) for id, name in names.items()})
+        roster = enrolment.merged(self.root, self.name, roster)
         return assigning.assign(self.root, self.master, roster, self.root / "zips", reissue)
 
     def record(self, student):

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,8 +16,9 @@ from ... import CourseError, saving
 from ..authoring.masters import digest
 from ..handout import records as record_files
 from ..handout.records import Record
-from ..lms import sheets
-from . import feedback
+from ..lms import enrolment, sheets, uploads
+from ..lms.rosters import Roster
+from . import class_report, feedback
 from .marks import Marks, Sheet
 from .results import Result
 from .scores import Grade
@@ -86,7 +88,9 @@ class Gradebook:
             state["versions"] |= versions
         return sheet.marks
 
-    def write(self, grades: list[Grade], unmatched: dict[str, str]) -> list[str]:
+    def write(
+        self, grades: list[Grade], unmatched: dict[str, str], roster: Roster, column: str | None
+    ) -> list[str]:
         """Store what grading found, and publish it with the marks as they are by then."""
         students = []
         for grade in grades:
@@ -96,7 +100,13 @@ class Gradebook:
             if result["stored"]:  # relative, so that the folder can be moved
                 result["stored"] = Path(os.path.relpath(result["stored"], self.store)).as_posix()
             students.append({"record": path.name, "result": result})
-        stored = {"students": students, "unmatched": unmatched}
+        stored = {
+            "students": students,
+            "unmatched": unmatched,
+            "roster": enrolment.as_stored(roster),
+        }
+        with self.state() as state:
+            state["column"] = state.get("column") if column is None else column
         with self.lock:
             saving.write(self.store / "results.json", json.dumps(stored))
         return self.publish()
@@ -145,6 +155,24 @@ class Gradebook:
             state["written"][name] = digest(contents.hex())
         return notes
 
+    def write_uploads(self, grades: list[Grade]) -> list[str]:
+        roster = enrolment.from_stored(self.stored()["roster"])
+        returned = [
+            uploads.Returned(
+                roster.students[grade.record.id.casefold()],
+                grade.score,
+                grade.maximum,
+                grade.excused,
+                grade.marks.comment,
+                grade.result.files,
+                partial(feedback.file, self.assignment, grade),
+            )
+            for grade in grades
+        ]
+        with self.state() as state:
+            column = state["column"]
+        return uploads.write(self.folder / "upload", roster, self.assignment, returned, column)
+
     def publish(self) -> list[str]:
         """Write the sheets and pages, and return anything that the instructor should know."""
         with self.publishing:
@@ -162,4 +190,5 @@ class Gradebook:
             strays = ({"file": file, "reason": reason} for file, reason in unmatched.items())
             notes = self.replace("grades.csv", sheets.as_csv(columns, rows))
             notes += self.replace("unmatched.csv", sheets.as_csv(["file", "reason"], strays))
-            return notes
+            saving.write(self.folder / "class.html", class_report.page(self.assignment, grades))
+            return notes + self.write_uploads(grades)

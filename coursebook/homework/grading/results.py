@@ -1,15 +1,16 @@
 """What one student's files come to: a status, answers, and notes for the gradebook."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ... import saving
 from ..authoring.masters import digest
 from ..handout.records import Record
+from ..lms.rosters import Roster
 from ..lms.submissions import Cells, Submission
-from ..sandbox.inside.checking import Plain
+from ..sandbox.inside.checking import Plain, identifier
 from ..sandbox.launchers import LIB
 from ..sandbox.supervisor import Supervisor
 from . import feedback, written
@@ -24,6 +25,7 @@ class Result:
     stored: Path | None = None  # the run, with the notebook as HTML, which is too big to hold
     asides: list[str] = field(default_factory=list)  # notes for the instructor alone
     troubled: bool = False  # a cell failed, or there is no answer at all
+    files: list[str] = field(default_factory=list)  # where theirs are in the download
 
     @property
     def html(self) -> str:
@@ -44,8 +46,11 @@ def errors_in(outputs: dict[int, Any]) -> list[str]:
 class Examiner:
     """Runs notebooks, and stores each run so that it is never repeated while nothing changes."""
 
-    def __init__(self, assignment: str, supervisor: Supervisor, store: Path) -> None:
+    def __init__(
+        self, assignment: str, roster: Roster, supervisor: Supervisor, store: Path
+    ) -> None:
         self.assignment, self.supervisor, self.store = assignment, supervisor, store
+        self.owners = roster.index()
         sources = (path.read_text(encoding="utf-8") for path in sorted(LIB.rglob("*.py")))
         self.setting = digest(str(supervisor.limits), *sources)
 
@@ -59,38 +64,52 @@ class Examiner:
             saving.write(path, json.dumps(stored | {"html": html}))
         return path
 
-    def examine(self, record: Record, files: list[Submission]) -> Result:
-        blank = written.handed_out(record)
-        notes = [f"{file.path}: {file.fault}" for file in files if file.fault]
-        notes += ["marked late by Canvas"] * any(file.late for file in files)
-        versions = {}
+    def examine(self, record: Record, earlier: list[Record], files: list[Submission]) -> Result:
+        """`earlier` holds the records that reissues replaced, whose wording they may have."""
+        result = Result("unreadable" if files else "missing", files=[file.path for file in files])
+        notes, versions = result.notes, {}
         for file in files:
+            notes += [f"{file.path}: {file.fault}", *file.notes] if file.fault else file.notes
             for notebook in file.notebooks:
                 if notebook.assignment in ("", self.assignment):
                     versions[notebook.cells] = notebook
                 else:
                     notes.append(f"{file.path}: it is the notebook for {notebook.assignment}")
-        if len(versions) > 1:
-            # The untouched handout is often sent along with the work.
-            worked = {c: n for c, n in versions.items() if not written.is_untouched(record, c)}
-            versions = worked or dict([versions.popitem()])
-        paths = ", ".join(file.path for file in files if file.notebooks)
+        if any(file.late for file in files):
+            notes.append("marked late by Canvas")
         if not versions:
-            return Result("unreadable" if files else "missing", notes)
-        if len(versions) > 1:
-            return Result("duplicate", [*notes, f"different notebooks in {paths}"])
-        ((cells, notebook),) = versions.items()
-        if sum(bool(file.notebooks) for file in files) > 1:
-            notes.append(f"duplicate files with one version of the work: {paths}")
-        borrowed = notebook.issued_to.casefold() not in ("", record.id.casefold())
-        asides = [f"this notebook was handed out to {notebook.issued_to}"] * borrowed
+            return result
+        # The untouched handout is often sent along with the work.
+        worked = [cells for cells in versions if not written.is_untouched(record, cells)]
+        paths = [file.path for file in files if file.notebooks]
+        if len(worked) > 1:
+            notes.append(f"different notebooks in {', '.join(paths)}")
+            return replace(result, status="duplicate")
+        if len(paths) > 1:
+            notes.append(f"duplicate files with one version of the work: {', '.join(paths)}")
+        cells = (worked or list(versions))[0]
         stored = json.loads((path := self.run(record, cells)).read_bytes())
+        missing = set(written.handed_out(record)) - set(cells)
         if empty := all(answer is None for answer in stored["answers"].values()):
             notes.append("it has no answers: it may be blank, or the wrong file")
-        elif any(text.startswith("check(") for _, text in set(blank) - set(cells)):
+        elif any(text.startswith("check(") for _, text in missing):
             notes.append("checks were edited or deleted, which does not change the score")
-        texts = written.answers(record, cells)
-        troubled = empty or bool(stored["notes"])
-        return Result(
-            "graded", notes + stored["notes"], stored["answers"], texts, path, asides, troubled
+        return replace(
+            result,
+            status="graded",
+            notes=notes + stored["notes"],
+            answers=stored["answers"],
+            written=written.answers(record, cells, earlier),
+            stored=path,
+            asides=self.flags(record, versions[cells].issued_to),
+            troubled=empty or bool(stored["notes"]),
         )
+
+    def flags(self, record: Record, typed: str) -> list[str]:
+        """A note if the notebook bears an identifier that is not its uploader's."""
+        owner = self.owners.get(identifier(typed))
+        if not typed or owner == record.id.casefold():
+            return []
+        if owner:
+            return [f"this notebook was handed out to {owner}, who is not its uploader"]
+        return [f"the identifier {typed!r} in this notebook is not its uploader's, or anyone's"]

@@ -28,15 +28,6 @@ def prepare(
     return Record(student, "", master.stamp, master.generator, files, questions)
 
 
-def refuse_lost_zeros(stored: dict[str, Record], ids: set[str]) -> None:
-    for gone in stored.keys() - ids:
-        if gone.lstrip("0") in ids - stored.keys():
-            raise CourseError(
-                f"The roster has {gone.lstrip('0')} where it used to have {gone}. A spreadsheet "
-                "may have dropped the zeros. Format that column as text, and put them back."
-            )
-
-
 def refuse_to_replace(path: Path, secret: bytes, name: str, old: Record | None) -> None:
     """Only a zip that we wrote may be overwritten. One from format 1 has no signature."""
     if not path.exists() or bundles.is_ours(secret, name, found := path.read_bytes()):
@@ -60,7 +51,6 @@ def assign(
     """Write the records and then the zips, and return anything that the instructor should know."""
     name, everyone = master.name, list(roster.students.values())
     stored, secret = records.load(root, name), records.secret(root)
-    refuse_lost_zeros(stored, {student.id.casefold() for student in everyone})
     names = {student.id: student.name for student in everyone if not student.dropped}
     earlier = {student: stored.get(student.casefold()) for student in names}
     spelling = {student: old.id if old else student for student, old in earlier.items()}

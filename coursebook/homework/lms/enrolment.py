@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from ... import CourseError, saving
 from ..handout import records
@@ -15,25 +16,46 @@ from .rosters import Roster, Student, mailboxes, settle_aliases
 FORMAT, FILE = 2, "class/roster.json"
 
 
-def load(root: Path, assignment: str) -> Roster:
-    path, roster = root / records.FOLDER / assignment / FILE, Roster({}, "records")
+def as_stored(roster: Roster) -> dict[str, Any]:
+    students = [asdict(student) for student in roster.students.values()]
+    return {
+        "format": FORMAT,
+        "system": roster.system,
+        "points": roster.points,
+        "students": students,
+    }
+
+
+def from_stored(stored: dict[str, Any]) -> Roster:
+    students = {each["id"].casefold(): Student(**each) for each in stored["students"]}
+    return Roster(students, stored["system"], stored["points"])
+
+
+def read(path: Path) -> Roster:
     try:
-        if path.exists():
-            if (stored := json.loads(path.read_bytes()))["format"] > FORMAT:
-                raise CourseError(f"{path} was written by a later release. Upgrade to read it.")
-            students = {each["id"].casefold(): Student(**each) for each in stored["students"]}
-            roster = Roster(students, stored["system"], stored["points"])
+        if (stored := json.loads(path.read_bytes()))["format"] > FORMAT:
+            raise CourseError(f"{path} was written by a later release. Upgrade to read it.")
+        return from_stored(stored)
     except (ValueError, KeyError, TypeError):
         raise CourseError(f"{path} is damaged. Restore it from your backup.") from None
+
+
+def load(root: Path, assignment: str) -> Roster:
+    path = root / records.FOLDER / assignment / FILE
+    roster = read(path) if path.exists() else Roster({}, "records")
     for key, record in records.load(root, assignment).items():
         roster.students.setdefault(key, Student(record.id, record.name))
     return roster
 
 
 def save(root: Path, assignment: str, roster: Roster) -> None:
-    stored = {"format": FORMAT, "system": roster.system, "points": roster.points}
-    stored["students"] = [asdict(student) for student in roster.students.values()]
-    saving.write(root / records.FOLDER / assignment / FILE, json.dumps(stored, indent=1))
+    saving.write(root / records.FOLDER / assignment / FILE, json.dumps(as_stored(roster), indent=1))
+
+
+def dropped_ids(root: Path) -> set[str]:
+    """Whoever was dropped stays out of later assignments, even if an old roster lists them."""
+    rosters = map(read, (root / records.FOLDER).glob(f"*/{FILE}"))
+    return {key for roster in rosters for key, each in roster.students.items() if each.dropped}
 
 
 def pairs(fresh: Roster, stored: Roster) -> dict[str, str]:
@@ -81,7 +103,8 @@ def merged(root: Path, assignment: str, roster: Roster, admit: bool = True) -> R
         aliases = [a for a in old.aliases if identifier(a) not in boxes] + fresh.identifiers
         row = old.row | fresh.row if roster.system == "plain" else fresh.row or old.row
         students[old_key] = Student(old.id, fresh.name or old.name, aliases, old.dropped, row)
-    students |= {key: replace(roster.students[key]) for key in new if admit}
+    left = dropped_ids(root)
+    students |= {key: replace(roster.students[key], dropped=key in left) for key in new if admit}
     settle_aliases(students.values())
     latest = stored if roster.system == "plain" and stored.system != "records" else roster
     result = Roster(students, latest.system, latest.points)
