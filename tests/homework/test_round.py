@@ -95,7 +95,7 @@ def test_canvas(term, bubblewrap):
 
     report = " ".join(re.sub("<[^>]*>", " ", term.course.read("grades/class.html")).split())
     assert "covers the 4 of 6 students" in report and "That is the SD. Question 2 1" in report
-    assert "The variance” (62%)" in report and "1. The mean 75% 3 of 4" in report
+    assert "The variance” (50%)" in report and "1. The mean 75% 3 of 4" in report
     assert not any(p.family in report or p.canvas_id in report for p in CLASS)
 
 

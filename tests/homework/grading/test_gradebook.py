@@ -10,6 +10,7 @@ from coursebook import CourseError
 from coursebook.homework.grading import marks
 from coursebook.homework.grading.gradebook import Gradebook
 from coursebook.homework.handout.records import Record
+from coursebook.homework.lms import enrolment
 
 
 def test_a_moved_folder_publishes_alone_and_a_typed_mark_beats_its_ticks(term):
@@ -36,9 +37,9 @@ def test_a_student_who_leaves_keeps_their_row_and_comes_back_whole(term):
     a, b = book.grades()
     term.assign("a", "b", "c")
     book.read_marks({"a": a.record, "c": term.record("c")})  # which rewrites the sheet
-    book.write([a], {})
+    book.write([a], {}, enrolment.load(term.root, term.name), None)
     assert list(term.sheet("grades.csv")) == ["a"]
-    book.write([a, b], {})
+    book.write([a, b], {}, enrolment.load(term.root, term.name), None)
     assert book.grades() == [a, b] and b.marks.comment == "Good"
 
 
