@@ -38,7 +38,7 @@ def for_nbgrader(notebook: NotebookNode) -> str:
 
 
 def measure(folder: Path, *arguments: str) -> tuple[float, float]:
-    """A command's seconds, and the most MiB that all its processes held at once."""
+    """A command's seconds, and its processes' peak MiB. Memory that they share counts for each."""
     peak = 0
     with ThreadPoolExecutor(1) as pool:
         seconds = pool.submit(time_command, folder, *arguments)

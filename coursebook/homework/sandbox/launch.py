@@ -2,13 +2,18 @@
 
 import contextlib
 import os
+import signal
 import site
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePath
+from typing import IO
+
+import psutil
 
 import lib
 
@@ -44,6 +49,14 @@ def font_list() -> dict[str, str]:
 
 
 @dataclass
+class Started:
+    process: psutil.Process
+    report: IO[bytes]
+    complaints: IO[bytes] | None = None
+    is_copy: bool = False  # `process` is then an idle copy of the template, and not the student's
+
+
+@dataclass
 class Launcher:
     """`prefix` is bubblewrap and its options, or nothing if submissions are trusted."""
 
@@ -53,13 +66,36 @@ class Launcher:
     def fonts(self) -> dict[str, str]:
         return font_list()
 
+    def variables(self, scratch: str) -> dict[str, str]:
+        """A sandbox inherits no variables, since they often hold passwords and tokens."""
+        inherited = {"PATH": "/usr/bin:/bin"} if self.prefix else dict(os.environ)
+        inherited.pop("COURSE_DATA", None)
+        inherited["PYTHONUSERBASE"] = site.getuserbase()
+        return inherited | settings([LIB.parent, INSIDE.parent], "/tmp" if self.prefix else scratch)
+
     @contextlib.contextmanager
     def command(self, limits: Limits) -> Iterator[tuple[list[str], dict[str, str] | None]]:
         """The command for one run, and its variables. What the run leaves is then cleared away."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            # A sandbox inherits no variables, since they often hold passwords and tokens.
-            variables = {"PATH": "/usr/bin:/bin"} if self.prefix else dict(os.environ)
-            variables.pop("COURSE_DATA", None)
-            variables |= settings([LIB.parent, INSIDE.parent], "/tmp" if self.prefix else scratch)
-            variables["PYTHONUSERBASE"] = site.getuserbase()
-            yield [*self.prefix, sys.executable, *RUNNER], variables
+            yield [*self.prefix, sys.executable, *RUNNER], self.variables(scratch)
+
+    @contextlib.contextmanager
+    def start(self, limits: Limits, request: IO[bytes]) -> Iterator[Started]:
+        with (
+            self.command(limits) as (command, variables),
+            subprocess.Popen(
+                command,
+                stdin=request,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=variables,
+                start_new_session=True,  # Ctrl+C must reach us, and not pass for a student's crash
+            ) as process,
+        ):
+            try:
+                assert process.stdout
+                yield Started(psutil.Process(process.pid), process.stdout, process.stderr)
+            finally:
+                if sys.platform != "win32":
+                    with contextlib.suppress(OSError):
+                        os.killpg(process.pid, signal.SIGKILL)

@@ -11,6 +11,7 @@ from lib.data import datasets
 
 from ... import CourseError
 from .containers import container
+from .forking import Forking
 from .launch import INSIDE, LIB, Launcher, Unavailable
 from .limits import SCRATCH_BYTES
 
@@ -41,24 +42,28 @@ def visible() -> list[Path]:
 
 def wrapped(program: str, private: list[Path]) -> Launcher:
     """A bubblewrap that has been seen to start, and from which the `private` paths are hidden."""
-    prefix = [program, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
-    prefix += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
+    program, files = os.path.realpath(program), ["--dev", "/dev"]
     for folder in "/tmp", "/dev/shm":
-        prefix += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
-    for path in visible():
+        files += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
+    for path in *visible(), Path(program):
         for hidden in private:
             if hidden.resolve().is_relative_to(path.resolve()):
                 raise CourseError(
                     f"{hidden} is inside {path}, which submissions can read. Move it."
                 )
-        prefix += ["--ro-bind", str(path), str(path)]
+        files += ["--ro-bind", str(path), str(path)]
+    prefix = [program, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
+    prefix += ["--die-with-parent", "--new-session", "--proc", "/proc", *files]
     for folder in "/proc", "/dev", "/":
         prefix += ["--remount-ro", folder]
     prefix += ["--chdir", "/tmp"]
     trial = subprocess.run([*prefix, sys.executable, "-c", ""], capture_output=True)
     if trial.returncode:
         raise Unavailable(trial.stderr.decode(errors="replace").strip())
-    return Launcher(prefix)
+    # No student's code runs in this one. It needs the real /proc to build theirs.
+    outer = [program, "--unshare-user", "--unshare-net", "--uid", "65534", "--gid", "65534"]
+    outer += ["--cap-drop", "ALL", "--bind", "/proc", "/proc", *files]
+    return Forking(prefix, outer)
 
 
 def first_working(kinds: list[str], private: list[Path]) -> Launcher:

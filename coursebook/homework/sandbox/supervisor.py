@@ -6,11 +6,7 @@ ended from here, that cell is left out, and the rest are run again.
 
 import contextlib
 import json
-import os
 import re
-import signal
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -23,7 +19,7 @@ from ... import CourseError
 from ..handout.records import Record
 from .inside.checking import Plain, plain
 from .inside.clock import Clock
-from .launch import Launcher
+from .launch import Launcher, Started
 from .limits import MOST_PROCESSES, START_SECONDS, Limits
 
 MOST_REPORT_BYTES, MOST_RESTARTS = 40_000_000, 3
@@ -102,9 +98,10 @@ class Supervisor:
         }
         return next((self.reasons[limit] for limit in broken if broken[limit]), "")
 
-    def watch(self, process: psutil.Popen, numbers: list[int]) -> Run:
+    def watch(self, started: Started, numbers: list[int]) -> Run:
+        process = started.process
         run, family, began = Run(), {process}, time.monotonic()
-        listener = threading.Thread(target=run.listen, args=(process.stdout, numbers), daemon=True)
+        listener = threading.Thread(target=run.listen, args=(started.report, numbers), daemon=True)
         listener.start()
         try:
             while listener.is_alive() and not run.fault:
@@ -114,7 +111,8 @@ class Supervisor:
                     family.update(process.children(recursive=True))
                 waited = time.monotonic() - began
                 if run.started is not None:
-                    run.fault = self.breach(run, family, waited) or run.fault
+                    counted = family - {process} if started.is_copy else family
+                    run.fault = self.breach(run, counted, waited) or run.fault
                 elif waited > START_SECONDS:
                     break
                 listener.join(0.1)
@@ -122,10 +120,6 @@ class Supervisor:
             for member in family:
                 with contextlib.suppress(psutil.Error):
                     member.kill()
-            if not self.launcher.prefix and sys.platform != "win32":
-                with contextlib.suppress(OSError):  # any that were started since the last look
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
         return run
 
     def attempt(self, record: Record, cells: dict[int, str]) -> Run:
@@ -134,25 +128,17 @@ class Supervisor:
         limits = asdict(self.limits) | {"whole": self.limits.whole}
         line = json.dumps(job | limits | {"fonts": self.launcher.fonts()}) + "\n"
         for _ in range(3):
-            with (
-                self.launcher.command(self.limits) as (command, variables),
-                tempfile.TemporaryFile() as request,
-            ):
+            with tempfile.TemporaryFile() as request:
                 request.write(line.encode())
                 request.seek(0)
-                process = psutil.Popen(
-                    command,
-                    stdin=request,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,  # never a file, which could be filled
-                    env=variables,
-                    start_new_session=True,  # Ctrl+C must reach us, and not pass for a crash
-                )
-                with process.stdout, process.stderr:
-                    if (run := self.watch(process, list(cells))).started is not None:
+                with self.launcher.start(self.limits, request) as started:
+                    if (run := self.watch(started, list(cells))).started is not None:
                         return run
-                    said = process.stderr.read1(2000).decode(errors="replace")
-        raise CourseError(f"Python did not start for a submission, so grading has stopped.\n{said}")
+                    said = started.complaints.read(2000) if started.complaints else b""
+        raise CourseError(
+            "Python did not start for a submission, so grading has stopped.\n"
+            + said.decode(errors="replace")
+        )
 
     def run(self, record: Record, cells: dict[int, str]) -> tuple[Run, list[str]]:
         """The last attempt at these numbered cells, and a note on each that broke a limit."""

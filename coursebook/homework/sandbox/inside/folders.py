@@ -124,5 +124,8 @@ class Folders:
         builtins.open = io.open = self.redirected(OPEN, "file")
         sys.path_hooks.insert(0, self.importer)
         os.environ["HOME"] = os.environ["USERPROFILE"] = os.path.join(self.root, "home")
+
+    def enter(self, files: dict[str, str]) -> None:
+        self.files = files
         os.chdir("/content")
         sys.path[:0] = ["", self.start]

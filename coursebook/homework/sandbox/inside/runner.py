@@ -71,21 +71,27 @@ def limit_memory(most: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def main() -> None:
+def prepare(fonts: dict[str, str]) -> Folders:
+    """What must be done before any library is imported. It is the same for every student."""
     gc.set_threshold(100_000)  # imports make many objects and little garbage
-    job, scratch = json.loads(sys.stdin.readline()), Path(os.environ["SCRATCH"]).resolve()
+    scratch = Path(os.environ["SCRATCH"]).resolve()
+    for variable in "MPLCONFIGDIR", "IPYTHONDIR", "TMPDIR":
+        os.environ[variable] = str(scratch)
+    for name, text in fonts.items():
+        (scratch / name).write_text(text, encoding="utf-8")
+    folders = Folders(str(scratch / "files"), {})
+    folders.install()
+    return folders
+
+
+def run(job: dict[str, Any], folders: Folders) -> None:
     pipe = os.fdopen(os.dup(1), "w")
 
     def report(**event: Any) -> None:
         print(json.dumps(event), file=pipe, flush=True)
 
     limit_memory(job["memory"])
-    for variable in "MPLCONFIGDIR", "IPYTHONDIR", "TMPDIR":
-        os.environ[variable] = str(scratch)
-    for name, text in job["fonts"].items():
-        (scratch / name).write_text(text, encoding="utf-8")
-    folders = Folders(str(scratch / "files"), job["files"])
-    folders.install()
+    folders.enter(job["files"])
     Colab(folders).install()
     from . import checking, shell
 
@@ -105,4 +111,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    request = json.loads(sys.stdin.readline())
+    run(request, prepare(request["fonts"]))
