@@ -406,6 +406,8 @@ all_items = "improvement ~ " + " + ".join(items)
 whole = lib.cross_validate(all_items, data, data.fold, model=pipeline)
 whole_defaults = {MEAN_R2: per_fold(whole)[MEAN_R2]}
 whole_defaults |= pooled_or_not(unshuffled(all_items, model=pipeline))
+# Dealing afresh would be slow. Other folds choose other items, and can move R² by about 0.2.
+whole_defaults[RANDOM_FOLDS] = between(whole_analysis_r2 - 0.25, whole_analysis_r2 + 0.25)
 LEAK = "The items were still chosen from everybody. Choose them inside the loop."
 Question(
     2,

@@ -117,6 +117,9 @@ def cross_validation(d):
         yield name, "10 unshuffled", 1 - np.mean(errors**2) / np.var(y)
     for name, formula in asked.items():
         yield name, "random folds", lib.cross_validate(formula, d, rng=0).r_squared
+    all_items = "improvement ~ " + " + ".join(d.filter(like="item"))
+    whole = lib.cross_validate(all_items, d, model=screen, rng=0)
+    yield "whole_analysis_r2", "random folds", whole.r_squared
     dealt = lib.cross_validate(flexible, d, rng=0)
     yield "flexible_cv_rmse", "random folds", dealt.rmse
     yield "caret_r2", "random folds", dealt.folds.squared_correlation.mean()
