@@ -6,7 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from coursebook.homework.authoring.masters import SOLUTION, Master, role
-from coursebook.homework.authoring.questions import Key, answer_keys
+from coursebook.homework.authoring.questions import Key
 from coursebook.homework.handout import bundles
 from coursebook.homework.handout.records import Record
 from coursebook.homework.sandbox.inside.checking import Plain
@@ -40,7 +40,3 @@ def solved(master: Master, record: Record, typed: str | None = None) -> Notebook
 def typical(key: Key, target: list[float]) -> Plain:
     """The middle of what a key accepts, or of what one of its mistakes gives."""
     return sum(target) / 2 if key["kind"] == "number" else target  # type: ignore[return-value]
-
-
-def right_answers(questions: list[Key]) -> dict[str, Plain]:
-    return {name: typical(key, key["right"][0]) for name, key in answer_keys(questions).items()}

@@ -31,6 +31,7 @@ from . import (
     searching,
 )
 from .execution import Executor
+from .homework.handout import pages
 
 executor: Executor
 notebook_pages: dict[str, Path]
@@ -114,6 +115,7 @@ def write_extras(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
     searching.write(Path(app.srcdir), Path(app.outdir), passages)
+    pages.add_kits(Path(app.srcdir), Path(app.outdir))
     for name, path in notebook_pages.items():
         page = read_page(path.read_text(encoding="utf-8-sig"))
         notebook = downloads.notebook(rendered.article(Path(app.outdir), name), page)

@@ -152,3 +152,15 @@ def drop(
     print(
         f"{found.name} ({found.id}) is {state}.".lstrip(), "Run grade again to update the grades."
     )
+
+
+@app.command("try")
+def try_master(
+    name: Assignment,
+    students: Annotated[int, typer.Option(help="How many to make up.", min=2, max=1000)] = 20,
+) -> None:
+    """Run a master on made-up students and report on it. Nothing is stored."""
+    root = course.enter()
+    from .authoring import trial
+
+    print(*trial.report(master_named(root, name), students), sep="\n")

@@ -1,6 +1,7 @@
 """Each assignment's page on the website, and its practice bundle.
 
 They are committed under book/homework, so that the book builds where the masters are absent.
+Only the site's copy of a bundle carries lib.
 """
 
 import functools
@@ -12,16 +13,13 @@ from nbformat import NotebookNode
 from ... import saving
 from ..authoring import masters, questions
 from ..sandbox.inside import checking
-from . import handouts, kits, openings, practice, practising, starting
+from . import handouts, openings, practice, practising
 
 
 @functools.cache
 def makers() -> str:
-    """A hash of the code that makes a page and a bundle.
-
-    It leaves out lib: a bundle keeps the copy that gave its answers until it is next made.
-    """
-    modules = checking, questions, handouts, kits, openings, practice, practising, starting
+    """A hash of the code that makes a page and a bundle."""
+    modules = checking, questions, handouts, openings, practice, practising
     paths = [__file__, *(str(module.__file__) for module in modules)]
     return masters.digest(*(Path(path).read_text(encoding="utf-8") for path in paths))
 
@@ -66,3 +64,9 @@ def refresh(root: Path) -> None:
         (notebook, files), folder = practice.files(master), root / "book" / "homework"
         saving.write(folder / f"{master.name}.zip", handouts.bundle(files))
         saving.write(folder / f"{master.name}.md", page(master, notebook))
+
+
+def add_kits(root: Path, site: Path) -> None:
+    for bundle in (root / "book" / "homework").glob("*.zip"):
+        for copy in site.glob(f"_downloads/*/{bundle.name}"):
+            saving.write(copy, practice.with_kit(bundle))

@@ -5,7 +5,9 @@ import inspect
 import json
 import re
 import textwrap
+import zipfile
 from collections.abc import Callable
+from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
@@ -19,6 +21,7 @@ from . import bundles, handouts, kits, openings, practising, records
 
 OTHERS = 12  # an answer that suits all but one of this many other data sets suits nearly any
 PRACTICE = "practice"  # its id, and its secret too
+NOTEBOOK = f"{PRACTICE}.ipynb"
 INSTRUCTIONS = """\
 **How to practise.** Start by running the cell below, which gets the data ready. On Colab it will \
 ask for the zip that this notebook came in. The data are simulated.
@@ -109,14 +112,19 @@ def is_for_running(cell: NotebookNode) -> bool:
     return bool(cell.source.startswith(starts))
 
 
-def files(master: Master) -> tuple[NotebookNode, dict[str, str | bytes]]:
-    """The notebook, and everything that goes in the zip."""
+def files(master: Master) -> tuple[NotebookNode, dict[str, str]]:
+    """The notebook, and the files that depend on the master."""
     data, asked = master.draw(records.seed(PRACTICE.encode(), master.name, PRACTICE))
-    shown, name = notebook(master, data, asked), f"{PRACTICE}.ipynb"
-    shared = shared_answers(master, asked)
+    shown, shared = notebook(master, data, asked), shared_answers(master, asked)
     hints = hints_file([without(question, shared) for question in asked])
-    texts = {name: nbformat.writes(shown) + "\n", "data.csv": data, "hints.py": hints}
-    record = records.Record(PRACTICE, "", master.stamp, master.generator, texts, asked)
-    parcel = bundles.parcel(record, version=record.version, notebook=name)
+    return shown, {NOTEBOOK: nbformat.writes(shown) + "\n", "data.csv": data, "hints.py": hints}
+
+
+def with_kit(path: Path) -> bytes:
+    """A zip of those files, with the kit that carries today's lib to Colab."""
+    with zipfile.ZipFile(path) as archive:
+        texts = {name: archive.read(name).decode() for name in archive.namelist()}
+    record = records.Record(PRACTICE, "", "", "", texts, [])
+    parcel = bundles.parcel(record, version=record.version, notebook=NOTEBOOK)
     kit = kits.kit(PRACTICE.encode(), [([""], parcel)], rounds=1)
-    return shown, {**texts, f"{PRACTICE}-{master.name}.kit": kit}
+    return handouts.bundle({**texts, f"{PRACTICE}-{path.stem}.kit": kit})

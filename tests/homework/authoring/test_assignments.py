@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks import students
 from coursebook.homework.authoring import masters, questions
+from coursebook.homework.authoring.questions import right_answers
 from coursebook.homework.handout import handouts, pages
 
 ROOT = Path(__file__).parents[3]
@@ -43,11 +44,11 @@ def test_the_solution_earns_every_automatic_point_and_a_blank_none(term, bubblew
 @each_assignment
 def test_conclusions_differ_and_pasted_answers_earn_under_a_quarter(name):
     for giver, taker in itertools.permutations(a_class(name), 2):
-        pasted = students.right_answers(giver)
+        pasted = right_answers(giver)
         possible = sum(question["points"] for question in taker if question["answers"])
         assert sum(questions.earned(question, pasted) for question in taker) < possible / 4
     conclusions = {
-        tuple(each for each in students.right_answers(student).values() if isinstance(each, str))
+        tuple(each for each in right_answers(student).values() if isinstance(each, str))
         for student in a_class(name)
     }
     assert len(conclusions) > 1
@@ -56,7 +57,7 @@ def test_conclusions_differ_and_pasted_answers_earn_under_a_quarter(name):
 @each_assignment
 def test_each_mistake_gets_its_hint_and_no_points_and_a_right_answer_gets_none(name):
     for student in a_class(name):
-        hints, right = {}, students.right_answers(student)
+        hints, right = {}, right_answers(student)
         exec(handouts.hints_file(student), hints)
         for answer, key in questions.answer_keys(student).items():
             for hint, target in key["mistakes"].items():
@@ -98,7 +99,7 @@ def test_the_published_page_and_bundle_are_current_and_hold_nothing_private(name
     assert name not in [master.name for master in pages.outdated(ROOT)], "run `coursebook build`"
     with zipfile.ZipFile(ROOT / "book" / "homework" / f"{name}.zip") as bundle:
         texts = ["practice.ipynb", "data.csv", "hints.py"]
-        assert bundle.namelist() == [*texts, f"practice-{name}.kit"]
+        assert bundle.namelist() == texts
         text = "".join(bundle.read(each).decode() for each in texts)
     text += (ROOT / "book" / "homework" / f"{name}.md").read_text(encoding="utf-8")
     assert [line for line in private_lines if line in text.replace('\\"', '"')] == []

@@ -19,9 +19,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import scale
 
 import lib
-from benchmarks import students
 from coursebook.homework import Number, between
 from coursebook.homework.authoring import masters, questions
+from coursebook.homework.authoring.questions import right_answers
 from coursebook.homework.handout import handouts
 
 FOLDERS = masters.folders(Path(__file__).parents[3])
@@ -221,7 +221,7 @@ def indirect_effects(d):
 def test_a_default_is_accepted_or_named_in_the_check_and_in_the_feedback(name, seed):
     data, asked = masters.Master(FOLDERS[name]).draw(seed)
     keys, hints, unexplained = questions.answer_keys(asked), {}, []
-    right = students.right_answers(asked)
+    right = right_answers(asked)
     exec(handouts.hints_file(asked), hints)
     with warnings.catch_warnings(action="ignore"):
         results = list(globals()[name[3:]](pd.read_csv(io.StringIO(data))))

@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 
 from benchmarks import students
 from coursebook.homework.authoring import masters, questions
+from coursebook.homework.authoring.questions import right_answers
 from coursebook.homework.handout import pages, practice
 
 FOLDERS = masters.folders(Path(__file__).parents[3])
@@ -62,7 +63,7 @@ def test_a_real_bundle_judges_its_own_data_and_gives_nothing_else_away(
     hints = checker(files["hints.py"])
     everything = words + files["hints.py"] + base64.b64decode(hints["PACKED"]).decode()
     assert [line for line in private_lines if line in everything] == []
-    right = students.right_answers(asked := hints["questions"]())
+    right = right_answers(asked := hints["questions"]())
     for answer, key in questions.answer_keys(asked).items():
         assert hints["verdict"](key, right[answer]) == "right."
         assert hints["verdict"](key, 12345).startswith(("not right.", "should be"))
