@@ -10,6 +10,8 @@ import lib
 from coursebook.kernels import kernel_environment
 
 os.environ.pop("COURSE_DATA", None)
+# No test reaches a real docker or podman unless COURSEBOOK_TEST_ENGINE names one.
+os.environ["COURSEBOOK_SANDBOX"] = "bubblewrap"
 os.environ.update(kernel_environment(Path(__file__).parent))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)

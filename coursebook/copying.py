@@ -3,10 +3,7 @@
 import shutil
 from pathlib import Path
 
-import lib
-from lib.data import datasets
-
-from . import COURSE, CourseError, course
+from . import COURSE, CourseError, course, library
 from .homework.authoring import masters
 
 LITTER = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", "_data")
@@ -17,7 +14,7 @@ def copy_course(folder: Path, homework: Path | None) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty, so nothing was written. Name a new folder.")
     sources = {part: course.installed() / part for part in COURSE}
-    sources |= {"lib": Path(lib.__file__).parent, "data": datasets.FOLDER}
+    sources |= {"lib": library.LIB, "data": library.DATA}
     if homework:
         found = masters.folders(homework) or masters.folders(homework.resolve().parent)
         if not found:

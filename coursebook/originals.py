@@ -16,7 +16,7 @@ ADDRESS = (
 
 def download(folder: Path, address: str = ADDRESS) -> list[Path]:
     """Fetch each file into `folder` under its course name, and check its hash."""
-    from lib.data.datasets import catalogue
+    from .own_lib.data.datasets import catalogue
 
     pooch.get_logger().setLevel("WARNING")
     paths = []

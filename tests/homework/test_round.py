@@ -155,3 +155,12 @@ def test_a_dropped_student_comes_back_whole_and_a_changed_master_is_announced(te
     term.course.edit("homework/01_small/master.py", "Question(1,", "Question(3,")
     assert term.grade(trusted=True)["bo"]["score"] == "4.5"
     assert "The master has changed since 2 of these" in str(term.said)
+
+
+def test_canvas_gets_no_new_column_worth_nothing_before_anyone_is_marked(term):
+    (term.root / "roster.csv").write_bytes(lms.canvas_export([RIGHT], {}))
+    term.course.ok(*ASSIGN)
+    term.submit(RIGHT.canvas_id)
+    term.grade(trusted=True)
+    assert "nobody is fully marked" in str(term.said)
+    assert not (term.out / "upload/grades.csv").exists()

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ... import saving
+from ... import library, saving
 from ..authoring.masters import digest
 from ..handout.records import Record
 from ..lms.rosters import Roster
 from ..lms.submissions import Cells, Submission
 from ..sandbox.inside.checking import Plain, identifier
-from ..sandbox.launchers import LIB
+from ..sandbox.launch import INSIDE
 from ..sandbox.supervisor import Supervisor
 from . import feedback, written
 
@@ -51,8 +51,8 @@ class Examiner:
     ) -> None:
         self.assignment, self.supervisor, self.store = assignment, supervisor, store
         self.owners = roster.index()
-        sources = (path.read_text(encoding="utf-8") for path in sorted(LIB.rglob("*.py")))
-        self.setting = digest(str(supervisor.limits), *sources)
+        runner = [path.read_bytes() for path in sorted(INSIDE.glob("*.py"))]
+        self.setting = digest(repr([supervisor.limits, library.files(), runner]))
 
     def run(self, record: Record, cells: Cells) -> Path:
         key = digest(self.setting, json.dumps([cells, record.files, record.answer_names]))

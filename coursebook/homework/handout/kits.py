@@ -12,12 +12,9 @@ import zipfile
 import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
-import lib
-from lib.data import datasets
-
+from ... import library
 from ..lms.rosters import Student
 from . import handouts, starting
 from .starting import masked, place_of, spelling
@@ -28,16 +25,11 @@ ROUNDS = 100_000  # of PBKDF2, for each identifier: paid by the instructor, and 
 @functools.cache
 def common_files() -> dict[str, bytes]:
     """The program that opens a kit, and the same lib and data sets that the grader uses."""
-    folder = Path(lib.__file__).parent
-    paths = {f"lib/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("*.py")}
-    for pattern in "*.csv", "sources.toml", "README.md":
-        paths |= {f"lib/_data/{path.name}": path for path in datasets.FOLDER.glob(pattern)}
-    packed = {name: paths[name].read_bytes() for name in sorted(paths)}
     shared = f"import unicodedata\n\n\n{inspect.getsource(starting.identifier)}"
     program = re.sub(r"(?m)^from \.\..*\n", lambda _: shared, inspect.getsource(starting))
     return {
         "__main__.py": program.encode(),
-        "lib.zip": handouts.bundle(packed, zipfile.ZIP_DEFLATED),
+        "lib.zip": handouts.bundle(library.files(), zipfile.ZIP_DEFLATED),
     }
 
 

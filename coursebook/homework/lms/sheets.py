@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lib.data.headers import require_width, split_header
-from lib.data.other_formats import read_workbook
-from lib.data.reading import read_cells
-from lib.data.text_files import TextFile, rows_of
-
 from ... import CourseError
+from ...own_lib.data.headers import require_width, split_header
+from ...own_lib.data.other_formats import read_workbook
+from ...own_lib.data.reading import read_cells
+from ...own_lib.data.text_files import TextFile, rows_of
 
 MOST_BYTES = 20_000_000
 FORMULA = re.compile(r"\s*[=+\-@]")

@@ -88,7 +88,9 @@ def canvas_sheet(
         maximum = maximum_in(roster.points[found], "Canvas")
         notices.append(f"The grades go to Canvas's column {found}, out of {maximum:g}.")
     else:
-        maximum = max((float(each.maximum) for each in ready), default=0.0)
+        if not ready:
+            raise NoSheet("nobody is fully marked yet.")
+        maximum = max(float(each.maximum) for each in ready)
         notices.append(
             f"No column in the roster is plainly {assignment}, so Canvas will offer to make one. "
             "To fill one that exists, give --roster a fresh export, or name it with --column."

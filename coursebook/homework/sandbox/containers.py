@@ -16,10 +16,8 @@ from pathlib import Path, PurePosixPath
 
 from packaging.requirements import Requirement
 
-from lib.data import datasets
-
-from ... import CourseError, saving
-from .launch import INSIDE, LIB, RUNNER, Launcher, Unavailable, settings
+from ... import CourseError, library, saving
+from .launch import INSIDE, RUNNER, Launcher, Unavailable, settings
 from .limits import MOST_PROCESSES, SCRATCH_BYTES, Limits
 
 # What lib and the lectures import, and so what a submission may.
@@ -56,14 +54,8 @@ def requirements() -> str:
 def context() -> dict[str, bytes]:
     """Every file that the image is built from."""
     files = {"Dockerfile": RECIPE.encode(), "requirements.txt": requirements().encode()}
-    for name, folder, patterns in [
-        ("lib", LIB, ["**/*.py"]),
-        ("inside", INSIDE, ["*.py"]),
-        ("data", datasets.FOLDER, ["*.csv", "sources.toml"]),
-    ]:
-        for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
-            files[f"course/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
-    return files
+    inside = {f"inside/{path.name}": path.read_bytes() for path in sorted(INSIDE.glob("*.py"))}
+    return files | {f"course/{name}": file for name, file in (library.files() | inside).items()}
 
 
 def ask(*command: str) -> subprocess.CompletedProcess:

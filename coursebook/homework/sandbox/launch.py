@@ -15,13 +15,11 @@ from typing import IO
 
 import psutil
 
-import lib
-
 from ...kernels import kernel_environment
+from ...library import LIB
 from .limits import Limits
 
 INSIDE = Path(__file__).parent / "inside"
-LIB = Path(lib.__file__).parent
 RUNNER = ["-P", "-m", "inside.runner"]
 
 

@@ -7,12 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lib.data import datasets
-
 from ... import CourseError
+from ...library import DATA, LIB
 from .containers import container
 from .forking import Forking
-from .launch import INSIDE, LIB, Launcher, Unavailable
+from .launch import INSIDE, Launcher, Unavailable
 from .limits import SCRATCH_BYTES
 
 PROGRAMS = {"bubblewrap": "bwrap", "docker": "docker", "podman": "podman"}
@@ -36,7 +35,7 @@ def visible() -> list[Path]:
         link = Path(os.path.normpath(link.parent / link.readlink()))
         paths += [link.parent, link.parent.parent / "lib"]
     paths += [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
-    paths += [*map(Path, SYSTEM), LIB, datasets.FOLDER, INSIDE]
+    paths += [*map(Path, SYSTEM), LIB, DATA, INSIDE]
     return sorted({path for path in paths if path.exists()})
 
 

@@ -125,6 +125,26 @@ def test_the_first_release_s_records_and_marks_still_grade_without_the_master(te
     assert term.sheet("grades.csv")["007"]["score"] == "4.5"
 
 
+def test_the_second_format_s_class_and_marks_still_come_to_the_same_upload(term, root):
+    for folder in "course-records", "submissions", "grades":
+        source = root / "tests" / "homework" / "format-2" / folder.removeprefix("course-")
+        shutil.copytree(source, term.root / folder, dirs_exist_ok=True)
+    assert list(term.grade(trusted=True)) == ["4401", "4402"]  # a third was dropped
+    upload = term.sheet("upload/grades.csv", "ID")
+    assert [upload[id]["Essay (4412)"] for id in ("4401", "4402")] == ["40", "EX"]
+    assert "Say over what." in term.feedback("4401")
+
+
+def test_a_copy_whose_lib_is_older_or_rearranged_still_assigns_and_grades(term, bubblewrap):
+    shutil.rmtree(term.root / "lib")
+    term.course.write("lib/__init__.py", "OURS = 'our own lib'")
+    term.course.write("roster.csv", "id\na")
+    term.course.ok("assign", "1", "--roster", "roster.csv", "--out", "zips")
+    term.submit("a", "import lib; print(lib.OURS.upper())")
+    term.course.ok("grade", "1", "submissions", "--out", "grades")
+    assert term.sheet("grades.csv")["a"]["score"] == "3" and "OUR OWN LIB" in term.feedback("a")
+
+
 def test_the_first_release_s_secret_still_gives_each_student_the_same_seed(term):
     """NumPy does not promise what a seed draws, so this checks the seed that the generator gets."""
     term.course.write(

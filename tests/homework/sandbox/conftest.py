@@ -1,4 +1,3 @@
-import os
 from types import SimpleNamespace
 
 import pytest
@@ -6,9 +5,6 @@ import pytest
 from coursebook.homework.sandbox import launchers
 from coursebook.homework.sandbox.limits import Limits
 from coursebook.homework.sandbox.supervisor import Supervisor
-
-# No test reaches a real docker or podman unless COURSEBOOK_TEST_ENGINE names one.
-os.environ["COURSEBOOK_SANDBOX"] = "bubblewrap"
 
 FILES = {"data.csv": "x\n1\n2\n6\n", "hints.py": "def check(*names): print('checked')\n"}
 

@@ -67,7 +67,7 @@ def test_the_image_is_built_once_from_public_files_and_this_python(engines, caps
     assert "Building" in capsys.readouterr().out
     assert launchers.choose([], False).image == tag and not capsys.readouterr().out
     (image,) = (engines.folder / "images").iterdir()
-    assert {path.name for path in (image / "course").iterdir()} == {"lib", "inside", "data"}
+    assert {path.name for path in (image / "course").iterdir()} == {"lib", "inside"}
     assert "python:{}.{}-slim".format(*sys.version_info) in (image / "Dockerfile").read_text()
     pins = (image / "requirements.txt").read_text().lower().split()
     for name in "pandas", "statsmodels", "matplotlib-inline", "traitlets":

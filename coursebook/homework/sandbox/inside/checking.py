@@ -133,11 +133,3 @@ def check(*names: str) -> None:
         print(f"{name}: {advice(name, variables)}")
     for stopwatch in STOPWATCHES:
         stopwatch.warn()
-
-
-def export(names: list[str]) -> None:
-    """Send the grader the named answers of the notebook that calls this, as plain data."""
-    from IPython.display import publish_display_data
-
-    variables = sys._getframe(1).f_globals
-    publish_display_data({"application/json": {name: plain(variables.get(name)) for name in names}})
