@@ -35,7 +35,7 @@ Data = Annotated[
 @app.command()
 def build(data: Data = None) -> None:
     """Execute the lectures that have changed and write the website to _build/html."""
-    from . import building
+    from .build import building
 
     print(f"The book is in {building.build(course.enter(data))}. To read it: coursebook serve")
 
@@ -43,7 +43,7 @@ def build(data: Data = None) -> None:
 @app.command()
 def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
     """Serve the built website to this computer alone."""
-    from . import building
+    from .build import building
 
     with building.server(course.enter() / "_build" / "html", port) as server:
         print(
@@ -56,7 +56,8 @@ def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
 @app.command()
 def slides(data: Data = None) -> None:
     """Build the book, then write a reveal.js deck for each lecture to _build/slides."""
-    from . import building, slides
+    from .build import building
+    from .export import slides
 
     root = course.enter(data)
     folder = slides.write(root, building.build(root), course.title(root))
@@ -66,7 +67,8 @@ def slides(data: Data = None) -> None:
 @app.command()
 def pdf(data: Data = None) -> None:
     """Build the book, then print it to _build/book.pdf. This needs Chromium or Chrome."""
-    from . import building, pdf
+    from .build import building
+    from .export import pdf
 
     root, browser = course.enter(data), pdf.find_browser()
     print(f"Wrote {pdf.write(root, building.build(root), course.title(root), browser)}")
@@ -75,7 +77,7 @@ def pdf(data: Data = None) -> None:
 @app.command()
 def sync() -> None:
     """Carry an edit in a lecture's .py or .md over to its twin. A build does this too."""
-    from . import twins
+    from .build import twins
 
     print(f"Updated: {', '.join(twins.sync(course.enter())) or 'nothing'}")
 
@@ -83,7 +85,7 @@ def sync() -> None:
 @app.command()
 def snapshot() -> None:
     """Record the outputs that the tests expect, after a change made on purpose."""
-    from . import snapshots
+    from .build import snapshots
 
     changed = snapshots.record(course.enter())
     print(f"Snapshots changed: {', '.join(path.stem for path in changed) or 'none'}")
@@ -122,7 +124,7 @@ def lab(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8888,
 ) -> None:
     """Copy the lectures to DIR and open them in JupyterLab. Your copies are never overwritten."""
-    from . import lab
+    from .export import lab
 
     root = course.find_root(otherwise=course.installed())
     if folder == Path("my-lectures") and Path.cwd().name == folder.name:

@@ -2,7 +2,7 @@
 # jupyter:
 #   jupytext:
 #     formats: py:percent,md:myst
-#     notebook_metadata_filter: stamp,-jupytext.text_representation.jupytext_version
+#     notebook_metadata_filter: all,-jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
@@ -11,7 +11,6 @@
 #     display_name: Python 3
 #     language: python
 #     name: python3
-#   stamp: vdc608cc2a958
 # ---
 
 # %% [markdown]

@@ -6,8 +6,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from coursebook import course, prose, snapshots, twins
-from coursebook.execution import Executor, failed_claims
+from coursebook import course
+from coursebook.build import prose, snapshots, twins
+from coursebook.build.execution import Executor, failed_claims
 
 ROOT = Path(__file__).parents[2]
 PAGES = course.code_pages(ROOT)

@@ -11,7 +11,8 @@ import urllib.request
 import pytest
 
 import lib.data.datasets
-from coursebook import CourseError, building
+from coursebook import CourseError
+from coursebook.build import building
 from coursebook.originals import download
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from coursebook import course, prose, snapshots, twins
+from coursebook import course
+from coursebook.build import prose, snapshots, twins
 
 ROOT = Path(__file__).parents[2]
 every_lecture = pytest.mark.parametrize("lecture", course.lectures(ROOT), ids=lambda p: p.stem)

@@ -7,7 +7,9 @@ import time
 import pytest
 from playwright.sync_api import sync_playwright
 
-from coursebook import CourseError, building, course, pdf
+from coursebook import CourseError, course
+from coursebook.build import building
+from coursebook.export import pdf
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,9 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from coursebook import CourseError, course, pdf, prose, rendered, slides, twins
+from coursebook import CourseError, course
+from coursebook.build import prose, twins
+from coursebook.export import pdf, rendered, slides
 
 RAW_MYST = re.compile(r"\{(eval|numref|ref|doc|term|cite:.)\}`|```\{|:::|<!-- slide")
 

@@ -8,7 +8,7 @@ import sys
 import nbformat
 import psutil
 
-from coursebook import twins
+from coursebook.build import twins
 from coursebook.homework.handout import handouts
 
 

@@ -6,7 +6,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from coursebook import CourseError, searching
+from coursebook import CourseError
+from coursebook.build import searching
 
 
 def search(tab, start, query):

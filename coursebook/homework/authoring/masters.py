@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from ... import CourseError, twins
+from ... import CourseError
+from ...build import twins
 from ..sandbox.inside.checking import plain
 from .questions import Key, Question, Redraw, Written, confusable, is_right
 

@@ -5,7 +5,7 @@ import re
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ...rendered import TEMPLATES
+from ...templating import TEMPLATES
 from ..lms.submissions import Cells
 from . import markup
 

@@ -9,7 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ... import CourseError, twins
+from ... import CourseError
+from ...build import twins
 from ..authoring.masters import Master, digest
 from ..authoring.questions import Key
 from ..lms.rosters import Student

@@ -14,7 +14,7 @@ from nbconvert.preprocessors import TagRemovePreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ... import twins
+from ...build import twins
 from ..authoring.masters import HEADING, SCORING, SOLUTION, Master, digest
 from ..authoring.questions import Key, answer_keys, buckets
 from ..sandbox.inside import checking

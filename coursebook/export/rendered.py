@@ -4,10 +4,7 @@ so directives, numbers, citations and cross-references are resolved once, by the
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
 from bs4 import BeautifulSoup, Comment, Tag
-
-TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("coursebook"), autoescape=True)
 
 
 def article(site: Path, name: str) -> Tag:

@@ -4,7 +4,9 @@ import re
 import nbformat
 import pytest
 
-from coursebook import course, lab, prose, twins
+from coursebook import course
+from coursebook.build import prose, twins
+from coursebook.export import lab
 
 LECTURES = course.lectures(course.installed())
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 from bs4 import NavigableString, Tag
 
-from . import CourseError
+from .. import CourseError
 
 WORDS = "book/search_words.yml"
 UNSEARCHED = ".math, .headerlink, .explorer, .toctree-wrapper, .hide > summary, style, script"

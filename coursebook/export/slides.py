@@ -10,7 +10,9 @@ from bs4 import Comment, Tag
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from . import course, rendered
+from .. import course
+from ..templating import TEMPLATES
+from . import rendered
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
 MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, _: rf"\({tex}\)".replace("<", "&lt;"))
@@ -82,7 +84,7 @@ def write(root: Path, site: Path, book_title: str) -> Path:
         for image in body.select("img[src^='../']"):
             source = site / str(image["src"]).removeprefix("../")
             image["src"] = f"assets/{Path(shutil.copy(source, assets)).name}"
-        deck = rendered.TEMPLATES.get_template("slides.html").render(
+        deck = TEMPLATES.get_template("slides.html").render(
             book=book_title, title=rendered.title_of(body), slides=cut(body)
         )
         (folder / f"{lecture.stem}.html").write_text(deck, encoding="utf-8")

@@ -13,7 +13,8 @@ import pybtex.database
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from . import CourseError, course, prose, saving, twins
+from .. import CourseError, course, saving
+from ..build import prose, twins
 
 ROLE = re.compile(r"{(doc|numref|ref|term|cite:[tp])}`([^`<]+?)(?:\s*<([^>]+)>)?`")
 GATE = re.compile(r"^:::{solution-(start|end)}.*?^:::$", re.M | re.S)

@@ -12,7 +12,8 @@ from string import ascii_uppercase
 from bs4 import BeautifulSoup, Tag
 from PIL import Image
 
-from . import CourseError, rendered
+from .. import CourseError
+from ..export import rendered
 
 
 def new(html: str) -> Tag:

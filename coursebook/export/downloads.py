@@ -11,7 +11,8 @@ from markdownify import MarkdownConverter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from . import prose, rendered, twins
+from ..build import prose, twins
+from . import rendered
 
 
 class Markdown(MarkdownConverter):

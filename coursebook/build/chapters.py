@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import docname_join
 
-from . import course
+from .. import course
 
 
 def keep_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:

@@ -18,8 +18,9 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from . import CourseError, prose, saving, twins
-from .kernels import kernel_environment
+from .. import CourseError, saving
+from ..kernels import kernel_environment
+from . import prose, twins
 
 CELL_SECONDS = 600
 
@@ -64,7 +65,7 @@ class Executor:
         self.inputs = hashlib.sha256(json.dumps([sys.version, *sorted(installed)]).encode())
         for path in sorted(files):
             self.inputs.update(
-                str(path.resolve()).encode() + hashlib.sha256(path.read_bytes()).digest()
+                os.path.relpath(path, root).encode() + hashlib.sha256(path.read_bytes()).digest()
             )
 
     def entry(self, cells: list[NotebookNode]) -> Path:

@@ -11,7 +11,9 @@ from urllib.parse import urlsplit
 from bs4 import Tag
 from pypdf import PdfReader
 
-from . import CourseError, course, rendered
+from .. import CourseError, course
+from ..templating import TEMPLATES
+from . import rendered
 
 BROWSERS = [
     "chromium",
@@ -93,7 +95,7 @@ def printable(root: Path, site: Path, title: str, page_numbers: dict[str, int]) 
         for heading in body.select("h1, h2:has(.section-number)")
         if heading.parent
     ]
-    return rendered.TEMPLATES.get_template("book.html").render(
+    return TEMPLATES.get_template("book.html").render(
         title=title,
         static=(site / "_static").as_uri(),
         contents=contents,

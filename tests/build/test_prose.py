@@ -1,4 +1,4 @@
-from coursebook import prose
+from coursebook.build import prose
 
 
 def test_a_value_stays_text_but_for_its_statistical_symbols():

@@ -8,9 +8,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from . import CourseError, course, twins
+from .. import CourseError, course
+from ..homework.handout import pages
+from . import twins
 from .execution import Executor, failed_claims
-from .homework.handout import pages
 
 
 def execute(root: Path, jobs: int | None = None) -> Executor:

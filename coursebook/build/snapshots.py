@@ -7,7 +7,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from . import CourseError, building, course, prose, twins
+from .. import CourseError, course
+from . import building, prose, twins
 from .execution import failed_claims
 
 PICTURE = re.compile(r"base64,[A-Za-z0-9+/=]+")  # tests/snapshots/pictures.cfg says the same

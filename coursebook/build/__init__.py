@@ -1,0 +1,1 @@
+"""From the lectures' sources to the website."""

@@ -1,0 +1,1 @@
+"""The book's other forms: notebooks, slides, the PDF and the students' package."""
