@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from coursebook import copying, course
-from coursebook.build.execution import Executor
+from coursebook.build.cache import Executor
 
 from .timing import header, machine, row, time_command
 

@@ -11,7 +11,8 @@ from typing import Any
 from .. import CourseError, course
 from ..homework.handout import pages
 from . import twins
-from .execution import Executor, failed_claims
+from .cache import Executor
+from .execution import failed_claims
 
 
 def execute(root: Path, jobs: int | None = None) -> Executor:

@@ -23,7 +23,7 @@ from .. import CourseError, course
 from ..export import downloads, rendered
 from ..homework.handout import pages
 from . import building, chapters, finishing, prose, searching
-from .execution import Executor
+from .cache import Executor
 
 executor: Executor
 notebook_pages: dict[str, Path]

@@ -8,7 +8,8 @@ import pytest
 
 from coursebook import course
 from coursebook.build import prose, snapshots, twins
-from coursebook.build.execution import Executor, failed_claims
+from coursebook.build.cache import Executor
+from coursebook.build.execution import failed_claims
 
 ROOT = Path(__file__).parents[2]
 PAGES = course.code_pages(ROOT)
