@@ -10,6 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class CourseFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
-            parts = runpy.run_path(str(Path(self.root, "coursebook", "__init__.py")))["COURSE"]
+            lists = runpy.run_path(str(Path(self.root, "coursebook", "__init__.py")))
+            parts = lists["COURSE"] + lists["PROJECT"]
             places = {part: f"coursebook/_course/{part}" for part in parts} | {"data": "lib/_data"}
             build_data["force_include"].update(places)

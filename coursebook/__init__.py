@@ -4,6 +4,9 @@
 # homework masters must never be on this list.
 COURSE = ["_config.yml", "_toc.yml", "lectures", "book", "LICENSE", "LICENSE-TEXT.md"]
 COURSE += ["docs/writing.md", ".gitignore"]
+# What `coursebook package` adds, so that students can install a copy of the course.
+PROJECT = ["pyproject.toml", "requirements.txt", "hatch_build.py", "README.md", ".gitattributes"]
+PROJECT += [".binder"]
 
 
 class CourseError(Exception):

@@ -30,6 +30,10 @@ Data = Annotated[
         resolve_path=True,
     ),
 ]
+Masters = Annotated[
+    Path | None,
+    typer.Option(help="Take the masters from this checkout too.", exists=True, file_okay=False),
+]
 
 
 @app.command()
@@ -104,16 +108,45 @@ def originals(folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=Fa
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)],
-    homework: Annotated[
-        Path | None,
-        typer.Option(help="Copy the masters from this checkout too.", exists=True, file_okay=False),
-    ] = None,
+    homework: Masters = None,
 ) -> None:
     """Make an instructor's editable copy of the course in a new or empty folder."""
     from .copying import copy_course
 
     copy_course(folder, homework)
     print(f"The course is in {folder}. Go there, and run: coursebook build")
+
+
+@app.command()
+def upgrade(
+    homework: Masters = None,
+    since: Annotated[
+        Path | None,
+        typer.Option(
+            help="For a copy from before 0.3.0: a checkout of the release that it was made from.",
+            exists=True,
+            file_okay=False,
+        ),
+    ] = None,
+) -> None:
+    """Bring the installed release into this copy of the course, and keep your edits."""
+    from . import upgrading
+
+    print(*upgrading.upgrade(course.find_root(), homework, since), sep="\n")
+    print("Now run: coursebook build")
+
+
+@app.command()
+def package(
+    out: Annotated[
+        Path | None, typer.Option(help="By default, course.zip in the course.", dir_okay=False)
+    ] = None,
+) -> None:
+    """Write the students' zip of this copy of the course, with no master or record in it."""
+    from .export import package
+
+    root = course.enter()
+    print(f"Wrote {package.write(root, out or root / 'course.zip')}")
 
 
 @app.command()

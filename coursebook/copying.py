@@ -1,28 +1,63 @@
-"""An instructor's editable copy of the course."""
+"""An instructor's editable copy of the course, which remembers the release that it came from."""
 
-import shutil
+import io
+import zipfile
 from pathlib import Path
 
-from . import COURSE, CourseError, course, library
+from . import COURSE, CourseError, course, saving
 from .homework.authoring import masters
 
-LITTER = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", "_data")
+Files = dict[str, bytes]  # by their path in a course
+LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store", "_data", "_course"}
+# The masters are remembered apart, so that they stay as private as their folder.
+MEMORY, MASTERS_MEMORY = ".release.zip", "homework/.release.zip"
+
+
+def read(sources: dict[str, Path]) -> Files:
+    """The files at or under each of these places."""
+    return {
+        Path(part, path.relative_to(source)).as_posix(): path.read_bytes()
+        for part, source in sources.items()
+        for path in [source, *sorted(source.rglob("*"))]
+        if path.is_file() and LITTER.isdisjoint(path.relative_to(source).parts)
+    }
+
+
+def course_files(root: Path) -> Files:
+    return read({part: root / part for part in [*COURSE, "lib", "data"]})
+
+
+def released() -> Files:
+    """The course that came with this package."""
+    lib = Path(__file__).parents[1] / "lib"
+    return course_files(course.installed()) | read({"lib": lib, "data": lib / "_data"})
+
+
+def masters_in(homework: Path) -> Files:
+    """`homework` is a checkout, or its folder of masters."""
+    found = masters.folders(homework) or masters.folders(homework.resolve().parent)
+    if not found:
+        raise CourseError(f"{homework} holds no masters. Give a checkout's homework folder.")
+    return read({f"homework/{name}": path for name, path in found.items()})
+
+
+def zipped(files: Files) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, contents in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)  # with no date, so the bytes depend on the files alone
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, contents, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def releases(homework: Path | None) -> dict[str, Files]:
+    """What a copy takes, by the file in which it is remembered."""
+    return {MEMORY: released()} | ({MASTERS_MEMORY: masters_in(homework)} if homework else {})
 
 
 def copy_course(folder: Path, homework: Path | None) -> None:
-    """`homework` is a checkout, or its folder of masters."""
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty, so nothing was written. Name a new folder.")
-    sources = {part: course.installed() / part for part in COURSE}
-    sources |= {"lib": library.LIB, "data": library.DATA}
-    if homework:
-        found = masters.folders(homework) or masters.folders(homework.resolve().parent)
-        if not found:
-            raise CourseError(f"{homework} holds no masters. Give a checkout's homework folder.")
-        sources |= {f"homework/{name}": path for name, path in found.items()}
-    for part, source in sources.items():
-        (folder / part).parent.mkdir(parents=True, exist_ok=True)
-        if source.is_dir():
-            shutil.copytree(source, folder / part, ignore=LITTER, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(source, folder / part)
+    for memory, files in releases(homework).items():
+        for name, contents in (files | {memory: zipped(files)}).items():
+            saving.write(folder / name, contents)
