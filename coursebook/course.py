@@ -1,15 +1,16 @@
 """Where things are in a copy of the course."""
 
+import json
 import os
 import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-import yaml
-from sphinx_external_toc.parsing import parse_toc_yaml
+from . import CourseError, contents
 
-from . import CourseError
+# A fenced block that is inside no other: its fence, the rest of its first line, and its body.
+FENCED = re.compile(r"^ {0,3}(([`~:])\2\2+)(?!\2)([^`\n]*)\n((?s:.*?))^ {0,3}\1\2*[ \t]*$", re.M)
 
 
 def installed() -> Path:
@@ -40,13 +41,8 @@ def enter(data: Path | None = None) -> Path:
 
 
 def pages(root: Path) -> list[Path]:
-    """Every page's Markdown file, in the order of the table of contents."""
-    site = parse_toc_yaml(root / "_toc.yml")
-
-    def below(name: str) -> list[str]:
-        return [name, *(page for child in site[name].child_files() for page in below(child))]
-
-    paths = [root / f"{name.removesuffix('.md')}.md" for name in below(site.root.docname)]
+    """Every page's file (.md, .ipynb or .rst), in the order of the table of contents."""
+    paths = [root / file for file in contents.files(contents.read(root))]
     if missing := [path.relative_to(root).as_posix() for path in paths if not path.is_file()]:
         raise CourseError(f"_toc.yml lists pages that do not exist: {', '.join(missing)}.")
     return paths
@@ -69,22 +65,36 @@ def name_of(root: Path, page: Path) -> str:
 
 
 def title(root: Path) -> str:
-    return str(yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))["title"])
+    return str(contents.load(root / "_config.yml").get("title") or root.name)
+
+
+def text_of(page: Path) -> str:
+    """A page's text. Of a notebook, that is its Markdown, with a mark for each code cell."""
+    text = page.read_text(encoding="utf-8-sig")
+    if page.suffix != ".ipynb":
+        return text
+    try:
+        return "\n\n".join(
+            "```{code-cell}\n```" if cell["cell_type"] == "code" else "".join(cell["source"])
+            for cell in json.loads(text)["cells"]
+        )
+    except (ValueError, KeyError, TypeError):
+        raise CourseError(f"{page.name} is not a notebook that Jupyter can open.") from None
 
 
 def heading(page: Path) -> str:
-    found = re.search(r"^# (.+)", page.read_text(encoding="utf-8-sig"), re.M)
+    pattern = r"^(\w.*)\n[=*#~-]{3,}$" if page.suffix == ".rst" else r"^# (.+)"
+    found = re.search(pattern, FENCED.sub("", text_of(page)), re.M)
     return found[1] if found else page.stem
 
 
 def code_pages(root: Path) -> list[Path]:
-    """The pages that have cells to execute."""
-    return [page for page in pages(root) if "\n```{code-cell}" in "\n" + outside_examples(page)]
-
-
-def outside_examples(page: Path) -> str:
-    """A page's text without the parts in four-backtick fences, which only quote cells."""
-    return "".join(page.read_text(encoding="utf-8").split("\n````")[::2])
+    """The pages that have code cells."""
+    return [
+        page
+        for page in pages(root)
+        if any(block[3].startswith("{code-cell}") for block in FENCED.finditer(text_of(page)))
+    ]
 
 
 def lectures(root: Path) -> list[Path]:
