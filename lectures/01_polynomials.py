@@ -36,7 +36,7 @@
 # (sec-first-steps-in-python)=
 # ## First steps in Python
 #
-# Each shaded box on this page is a **cell** of code, and whatever it produces appears just beneath it. You can simply read along, but you will learn more if you {doc}`open the chapter as a notebook <../book/setup>` and run the cells in order with Shift+Enter. Feel free to change things as you go. If you get an error message, as everyone does, its last line usually says what went wrong.
+# Each shaded box in this chapter is a **cell** of code, and whatever it produces appears just beneath it. You can simply read along, but you will learn more if you run the cells yourself, in order, by pressing Shift+Enter in {doc}`the chapter's notebook <../book/setup>`. Feel free to change things as you go. If you get an error message, as everyone does, its last line usually says what went wrong.
 #
 # Python keeps its tools in packages, so our first job is to fetch the ones that we need. The word `import` does that, as `library()` does in R, and `as` gives a package a short nickname.
 
@@ -78,7 +78,7 @@ lib.apa.table(line)
 # %% [markdown]
 # Each row gives a coefficient (*b*), its standard error, its *t* test and its 95% confidence interval. According to this model, every unit of talent is worth about {eval}`f"{line.params['talent']:.0f}"` points, however much a team has already. The note beneath the table adds that the standard errors are the usual, or *classical*, kind, and that *R*² is {eval}`lib.apa.bounded(line.rsquared)`.
 #
-# That sounds respectable, but it does not tell us whether a line is the right shape. For that we need the **residuals**, which are each team's actual points minus the points that the model predicts (its *fitted* value). If the shape is right, they should scatter around zero all the way along. To help the eye we add a **smoother**, a line that follows their local trend. The code for this figure is folded away because you do not need to study it, although in a notebook you should still run it.
+# That sounds respectable, but it does not tell us whether a line is the right shape. For that we need the **residuals**, which are each team's actual points minus the points that the model predicts (its *fitted* value). If the shape is right, they should scatter around zero all the way along. To help the eye we add a **smoother**, a line that follows their local trend. You do not need to study the code that draws this figure, although in a notebook you should still run it.
 #
 # <!-- slide: The residuals arch, so the line has the wrong shape -->
 
@@ -181,11 +181,11 @@ right.set(title="Quadratic", ylabel="");
 #
 # You are used to reading a coefficient as the effect of one predictor while the others are held constant. That will not work here, since nobody can change their talent while its square stays the same. It is more helpful to imagine walking along the curve as though it were a hill. The ground is steep at first, then level, and then it slopes away, so the question to ask is how steep it is *where you are standing*.
 #
-# A plank laid on the hill at your feet would show you. This straight line, which just touches the curve at one point, is called the **tangent**. Move the slider below from left to right, and watch it tip over.
+# A plank laid on the hill at your feet would show you. This straight line, which just touches the curve at one point, is called the **tangent**. Compare the tangent at a talent score of 10 with the one at 80 in {numref}`fig-curves-tangent`, and see how it tips over as talent grows.
 #
 # <!-- slide: A curve has a different slope at every point -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-curves-tangent", "caption": "The quadratic (blue) and its tangent (dashed orange) at the talent score that you choose."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-curves-tangent", "caption": "The quadratic (blue) and its tangent (dashed orange), which touches it at the talent score marked by the dot."}}
 def draw(x):
     height = quadratic.predict(pd.DataFrame({"talent": [x]})).iloc[0]
     slope = lib.simple_slopes(quadratic, "talent", at={"talent": x}).estimate[0]
@@ -202,7 +202,7 @@ lib.explore(draw, {"Talent": range(0, 81, 10)}, start=[10])
 # %% [markdown]
 # <!-- slide: The slope changes by the same amount with every step -->
 #
-# Each step to the right lowers the slope by the same amount, which means that we can write the slope as a simple equation:
+# Each extra unit of talent lowers the slope by the same amount, which means that we can write the slope as a simple equation:
 #
 # $$
 # \text{slope at } x = b_1 + 2 b_2 x
@@ -538,51 +538,67 @@ print(lib.apa.result(wage_terms.loc["age"]))
 # :::
 
 # %% tags=["claims"]
-assert (teams.talent == 0).mean() > 0.7 and teams.talent.max() == 85
-assert line_trend.max() > 200 and line_trend[-1] < -100
-assert 50 < quadratic_trend.max() < line_trend.max() and np.ptp(quadratic_trend) < np.ptp(line_trend)
-assert np.allclose(by_hand.params, quadratic.params)
-assert len(smf.ols("points ~ talent + talent**2", teams).fit().params) == 2
+assert (teams.talent == 0).mean() > 0.7, "Talent is very unevenly shared"
+assert teams.talent.max() == 85, "In the shaded region there are no data"
+assert line_trend.max() > 200, "predicts too few points for teams with some talent"
+assert line_trend[-1] < -100, "too many for those with the most"
+assert 50 < quadratic_trend.max() < line_trend.max(), "is lower now, but it has not gone"
+assert np.ptp(quadratic_trend) < np.ptp(line_trend), "The square takes out much of the arch"
+assert np.allclose(by_hand.params, quadratic.params), "The coefficients are the same as before"
+assert len(smf.ols("points ~ talent + talent**2", teams).fit().params) == 2, "it quietly fits a straight line"
+refusal = ""
 try:
     lib.ols("points ~ talent + talent**2", teams)
 except ValueError as error:
-    assert "I(talent**2)" in str(error)
-else:
-    raise AssertionError("lib.ols accepted a bare square")
-assert quadratic.get_prediction(pd.DataFrame({"talent": scores})).se_mean.argmax() == 199
-assert slopes.low[0] > 0 > slopes.high[1] and not slopes.extrapolated.any()
-assert np.allclose(slopes.estimate, b1 + 2 * b2 * slopes.talent)
-assert np.allclose(lib.tidy(centred).iloc[2], lib.tidy(quadratic).iloc[2])
-assert np.allclose(centred.fittedvalues, quadratic.fittedvalues)
-assert np.isclose(centred.params.iloc[1], b1 + 2 * b2 * teams.talent.mean())
-assert b2 < 0 and (steps.p_value < 0.05).all()
-assert np.isclose(steps.statistic.iloc[2], cubic.tvalues.iloc[-1] ** 2)
-assert np.allclose(steps.f_squared, steps.delta_r_squared / (1 - steps.r_squared))
-assert np.isclose(f_value, steps.statistic.iloc[1])
-assert np.allclose(slope_test.conf_int()[0], [slopes.low[0], slopes.high[0]])
-assert np.allclose(band, quadratic.get_prediction(pd.DataFrame({"talent": [10]})).conf_int())
-assert np.isclose(peak.estimate, -b1 / (2 * b2))
-assert peak.n_past == (teams.talent > peak.estimate).sum() < 8 and peak.high - peak.low < 15
-assert team_lines.low["Before"] > 0 and team_lines.low["After"] < 0 < team_lines.high["After"]
-assert logarithm.rsquared > quadratic.rsquared and logarithm.params.iloc[1] > 0
-assert quadratic.predict(grid).iloc[-1] < logarithm.predict(grid).iloc[-1] < cubic.predict(grid).iloc[-1]
+    refusal = str(error)
+assert "I(talent**2)" in refusal, "checks for slips like this one, and tells you what to write"
+assert quadratic.get_prediction(pd.DataFrame({"talent": scores})).se_mean.argmax() == 199, "it is widest on the right, where teams are scarce"
+assert slopes.low[0] > 0 > slopes.high[1], "and neither interval includes zero"
+assert not slopes.extrapolated.any(), "a modest team and a star-studded one"
+assert np.allclose(slopes.estimate, b1 + 2 * b2 * slopes.talent), "The slopes match ours"
+assert np.allclose(lib.tidy(centred).iloc[2], lib.tidy(quadratic).iloc[2]), "The square's row has not changed"
+assert np.allclose(centred.fittedvalues, quadratic.fittedvalues), "this is the very same curve"
+assert np.isclose(centred.params.iloc[1], b1 + 2 * b2 * teams.talent.mean()), "the height and the slope at the mean talent"
+assert b2 < 0, "The one for the square is negative, as the theory predicted"
+assert steps.p_value.iloc[0] < 0.05, "According to this model, every unit of talent is worth about"
+assert steps.p_value.iloc[1] < 0.05, "So far we have good evidence that the curve bends"
+assert steps.p_value.iloc[2] < 0.05, "So testing in order does not choose the quadratic for us"
+assert np.isclose(steps.statistic.iloc[2], cubic.tvalues.iloc[-1] ** 2), "this is the same test as that term's *t*"
+assert np.allclose(steps.f_squared, steps.delta_r_squared / (1 - steps.r_squared)), "divides that gain by the share of variance that is still unexplained"
+assert np.isclose(f_value, steps.statistic.iloc[1]), "`compare_f_test` tests a model against a smaller one"
+assert np.allclose(slope_test.conf_int()[0], [slopes.low[0], slopes.high[0]]), "`t_test` tests a weighted sum of the coefficients"
+assert np.allclose(band, quadratic.get_prediction(pd.DataFrame({"talent": [10]})).conf_int()), "the height of the curve, with the limits of its band"
+assert np.isclose(peak.estimate, -b1 / (2 * b2)), "which we can check against `lib.turning_point`"
+assert peak.n_past == (teams.talent > peak.estimate).sum() < 8, "Only a handful of teams lie past the turning point"
+assert peak.high - peak.low < 15, "and it looks reassuringly short"
+assert team_lines.low["Before"] > 0, "The rise before the peak is clear"
+assert team_lines.low["After"] < 0 < team_lines.high["After"], "these few teams cannot tell us whether the curve falls"
+assert logarithm.rsquared > quadratic.rsquared, "The logarithm fits better"
+assert logarithm.params.iloc[1] > 0, "has one coefficient fewer and never turns down"
+assert quadratic.predict(grid).iloc[-1] < logarithm.predict(grid).iloc[-1] < cubic.predict(grid).iloc[-1], "the quadratic plunges, the cubic shoots upwards"
 if lib.source("football").kind == "simulated":  # the curve of data/simulate.py
-    assert np.allclose(logarithm.params, [250, 225], atol=10)
-assert shares["True hill"].min() > 95
-assert shares.iloc[:2, 1].min() > 90 and shares.iloc[2, 1] < 5
-assert workers.wages[workers.age > 45].std() > 1.5 * workers.wages[workers.age < 25].std()
-assert wage_peak.n_past == (workers.age > wage_peak.estimate).sum() > 500
-assert wage_lines.low["Before"] > 0 > wage_lines.high["After"] and wage_fit.params.iloc[2] < 0
-assert spline.rsquared - wage_fit.rsquared < 0.005
-assert spline.predict(by_age).iloc[-1] < spline.predict(by_age).max() - 2
-assert (workers.age == workers.age.max()).sum() < 10 and 65 < workers.age.max() < 85
+    assert np.allclose(logarithm.params, [250, 225], atol=10), "the curve from which the book's simulated teams were drawn"
+assert shares["True hill"].min() > 95, "all three signs of it appear nearly every time"
+assert shares.iloc[0, 1] > 90, "which is fair enough, since the truth does bend"
+assert shares.iloc[1, 1] > 90, "the quadratic also finds a peak that does not exist"
+assert shares.iloc[2, 1] < 5, "Only the two-lines check tells the two worlds apart"
+assert workers.wages[workers.age > 45].std() > 1.5 * workers.wages[workers.age < 25].std(), "Wages vary more among older workers than among the young"
+assert wage_peak.n_past == (workers.age > wage_peak.estimate).sum() > 500, "there are hundreds of people past the peak"
+assert wage_lines.low["Before"] > 0 > wage_lines.high["After"], "Wages rise before the peak and fall after it"
+assert wage_fit.params.iloc[2] < 0, "the quadratic coefficient was negative"
+assert spline.rsquared - wage_fit.rsquared < 0.005, "is practically the same as the quadratic's"
+assert spline.predict(by_age).iloc[-1] < spline.predict(by_age).max() - 2, "could have levelled off, but it comes down too"
+assert (workers.age == workers.age.max()).sum() < 10, "The oldest ages have few workers"
+assert workers.age.max() > 65, "those ages are all within the data"
+assert workers.age.max() < 85, "nobody in our data is that old"
 near = {age: workers.wages[abs(workers.age - age) <= 2].mean() for age in (25, 50, 65)}
-assert near[50] > max(near[25], near[65]) and 45 < wage_peak.estimate < 52
+assert near[50] > max(near[25], near[65]), "Workers of about 50 earned more, on average"
+assert 45 < wage_peak.estimate < 52, "Mean wages climb until the late forties and then decline"
 
 # %% [markdown]
 # ## Exercises
 #
-# Have a go at each exercise before you open its solution. The first two need no code, and for the others you can copy a cell from the chapter and change it.
+# Have a go at each exercise before you read its solution. The first two need no code, and for the others you can copy a cell from the chapter and change it.
 #
 # :::{exercise} Read a curve
 # :label: ex-curves-read
@@ -669,11 +685,13 @@ lib.apa.table(pay_lines)
 # :::
 
 # %% tags=["claims"]
-assert np.allclose(lib.tidy(moved).iloc[1], slopes.loc[1, lib.tidy(moved).columns].astype(float))
-assert b1 > 0 > moved.params["from_70"]
-assert pay_steps.p_value.iloc[1] < 0.05 < pay_steps.p_value.iloc[2] and pay_peak.kind == "maximum"
-assert pay_peak.n_past == (pay.years > pay_peak.estimate).sum()
-assert pay_lines.low["Before"] > 0 and pay_lines.estimate["After"] < 0 < pay_lines.high["After"]
+assert np.allclose(lib.tidy(moved).iloc[1], slopes.loc[1, lib.tidy(moved).columns].astype(float)), "its whole row matches the one that `lib.simple_slopes` gave for 70"
+assert b1 > 0 > moved.params["from_70"], "the same term was positive before we moved the zero"
+assert pay_steps.p_value.iloc[1] < 0.05 < pay_steps.p_value.iloc[2], "The square helps, and there is no clear sign that the cube"
+assert pay_peak.kind == "maximum", "and the fitted quadratic peaked at"
+assert pay_peak.n_past == (pay.years > pay_peak.estimate).sum(), "professors past that point"
+assert pay_lines.low["Before"] > 0, "Salary rose with years since the PhD"
+assert pay_lines.estimate["After"] < 0 < pay_lines.high["After"], "The slope after the peak is negative, but its interval includes zero"
 
 # %% [markdown]
 # ## Take-aways

@@ -152,7 +152,7 @@ fit = lib.ols(formula, days)
 fit.params.round(2)
 
 # %% [markdown]
-# These are Python's own names for the terms, and it is worth learning to read them. A colon marks a product. The formula has turned `gender` into a column of zeros and ones, and `[T.male]` says that men are the ones. Women come first in the alphabet, so they are the zeros, or the **reference group**. An APA table says the same thing more readably.
+# These are Python's own names for the terms, and it is worth learning to read them. A colon marks a product. The formula has turned `gender` into a column of zeros and ones, and `[T.male]` says that men are the ones. The label `female` comes first in the alphabet, so women are the zeros, or the **reference group**. An APA table says the same thing more readably.
 #
 # <!-- slide: The last row tests the three-way interaction -->
 
@@ -292,11 +292,11 @@ lib.apa.table(gaps)
 # (sec-thin-probes)=
 # ## Is there anyone where we are probing?
 #
-# A model will give you a slope at any value that you ask about, whether or not anybody is there. Slide the explorer towards 5, and watch the men disappear while their line carries on.
+# A model will give you a slope at any value that you ask about, whether or not anybody is there. Compare a talking rating of 2 with one of 5 in {numref}`fig-threeway-explorer`, and notice that the men disappear while their line carries on.
 #
 # <!-- slide: The model gives a slope even where there are no people -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-threeway-explorer", "caption": "Predicted stress at the chosen amount of talking, with the people who gave that rating."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-threeway-explorer", "caption": "Predicted stress at one rating of talking at a time, with the people who gave that rating."}}
 def draw(talk):
     fig, ax = plt.subplots(figsize=(5.6, 3.3))
     said = []
@@ -348,7 +348,7 @@ print(f"Slope keeps rising: {steady:.0%} of intervals hold the truth")
 print(f"Slope levels off:   {levelled:.0%} of intervals hold the truth")
 
 # %% [markdown]
-# When the model has the right shape, the 95% intervals keep their promise, give or take the luck of 300 studies. When the slope levels off, only {eval}`f"{levelled:.0%}"` hold the truth. An interval allows for noise but not for a wrong shape, which can mislead you at any probe. Where there are people, though, you can check the line against them, as the explorer does. So it is wiser to probe where every group has some, which here means ratings of 2 and 3.
+# When the model has the right shape, the 95% intervals keep their promise, give or take the luck of 300 studies. When the slope levels off, only {eval}`f"{levelled:.0%}"` hold the truth. An interval allows for noise but not for a wrong shape, which can mislead you at any probe. Where there are people, though, you can check the line against them, as we did in {numref}`fig-threeway-explorer`. So it is wiser to probe where every group has some, which here means ratings of 2 and 3.
 #
 # <!-- slide: Probe where both groups have people -->
 
@@ -482,35 +482,54 @@ print(f"Significant from about {clear.min():.2f}")
 
 # %% tags=["claims"]
 means = days.groupby("gender").mean()
-assert means.stress["male"] > means.stress["female"] + 10 and means.talk["female"] > means.talk["male"]
-assert counts.loc["male", 5] == 0 and counts.loc["male", 4] < 5 and counts.loc["female", 1] < 5
-assert 3 < high < 4 and counts[[2, 3]].min().min() >= 8
-assert fit.params.index[-2] == "bad_day:talk" and fit.pvalues.iloc[-1] < 0.05
-assert abs(fit.params["gender[T.male]"]) < 1 and centred.params["gender[T.male]"] > 10
-assert np.allclose(fit.fittedvalues, centred.fittedvalues)
-assert np.allclose(terms.iloc[-2:], lib.tidy(centred).iloc[-2:])
-assert women.high < 0 and men.low < 0 < men.high
-assert np.isclose(men.estimate - women.estimate, fit.params.iloc[-1])
-assert cov.loc[x, xz] < 0 and slope < 0
+assert means.stress["male"] > means.stress["female"] + 10, "we saw that the men are much more stressed"
+assert means.talk["female"] > means.talk["male"], "and the women talk more"
+assert counts.loc["male", 5] == 0, "rated their talking as 4, and none as 5"
+assert counts.loc["male", 4] < 5, "few of these men talk a lot"
+assert counts.loc["female", 1] < 5, "women are scarce at the other end"
+assert 3 < high < 4, "of the men reach it"
+assert counts[[2, 3]].min().min() >= 8, "the two talking ratings that both groups commonly gave"
+assert fit.params.index[-2] == "bad_day:talk", "The row above it has gender missing from it"
+assert fit.pvalues.iloc[-1] < 0.05, "The three-way term is significant"
+assert abs(fit.params["gender[T.male]"]) < 1, "the row for gender, which is close to zero"
+assert centred.params["gender[T.male]"] > 10, "The gender row is now large"
+assert np.allclose(fit.fittedvalues, centred.fittedvalues), "they describe the same model from different places"
+assert np.allclose(terms.iloc[-1], lib.tidy(centred).iloc[-1]), "The three-way term and its test are the same too"
+assert np.allclose(terms.iloc[-2], lib.tidy(centred).iloc[-2]), "The row above it has also stayed"
+assert women.high < 0, "Among women, talking clearly changes the slope"
+assert men.low < 0 < men.high, "among men the 95% interval includes zero"
+assert np.isclose(men.estimate - women.estimate, fit.params.iloc[-1]), "The gap between these two estimates is exactly the three-way term"
+assert cov.loc[x, xz] < 0, "The covariance is negative here"
+assert slope < 0, "*less* stress for each step towards a worse day"
 by_lib = lib.simple_slopes(fit, x, at={"talk": 4, "gender": "female"}).loc[0]
-assert np.allclose([slope, moved.params[x]], by_lib.estimate)
-assert np.allclose([np.sqrt(variance), moved.bse[x]], by_lib.std_error)
-for table in day_slopes, talk_slopes, supported:
-    assert (table.gender[1::2] == "male").all() and (table.low[1::2] > 0).all()
-assert (day_slopes.p_value[[0, 2]] > 0.05).all() and day_slopes.high[4] < 0
-assert (talk_slopes.high[[2, 4]] < 0).all()
-assert abs(supported.estimate[0]) < 0.5 and supported.high[2] < 0
-assert (gaps.low > 0).all() and gaps.estimate.idxmax() == 8
-assert len(probes) == 21 and sum(survives) > 10
-assert 0.91 < steady < 0.985 and levelled < 0.8
-assert np.mean(smallest < 0.05) > 0.25 and np.mean(smallest < 0.05 / 21) < 0.07
-assert protest.conf_int().loc["prot2:sexism", 0] > 0 > protest.params["prot2"] and garcia.sexism.min() > 2
-assert protest.resid[garcia.prot2 == 0].std() > 1.4 * protest.resid[garcia.prot2 == 1].std()
-assert region.regions.sign.tolist() == ["unclear", "positive"]
-assert abs(clear.min() - region.regions.start[1]) < 0.01
+assert np.isclose(slope, by_lib.estimate), "so the slope is just"
+assert np.isclose(np.sqrt(variance), by_lib.std_error), "Its standard error takes a little more work"
+assert np.isclose(moved.params[x], by_lib.estimate), "The coefficient of `bad_day` is its slope where the moderators are zero"
+assert np.isclose(moved.bse[x], by_lib.std_error), "A fit keeps its standard errors in `bse`"
+assert (day_slopes.gender[1::2] == "male").all() and (day_slopes.low[1::2] > 0).all(), "For men, worse days go with more stress at all three levels"
+assert (talk_slopes.gender[1::2] == "male").all() and (talk_slopes.low[1::2] > 0).all(), "Men who talk more are more stressed on all three kinds"
+assert (supported.gender[1::2] == "male").all() and (supported.low[1::2] > 0).all(), "The men's slope is positive at both ratings"
+assert (day_slopes.p_value[[0, 2]] > 0.05).all(), "cannot be told from zero at low or average talking"
+assert day_slopes.high[4] < 0, "is negative at high talking"
+assert (talk_slopes.high[[2, 4]] < 0).all(), "are less stressed when the day is average or bad"
+assert abs(supported.estimate[0]) < 0.5 and supported.high[2] < 0, "the women's is close to zero at 2 and negative at 3"
+assert (gaps.low > 0).all(), "The men's predicted stress is higher at all nine combinations"
+assert gaps.estimate.idxmax() == 8, "widest when a bad day meets a lot of talking"
+assert len(probes) == 21, "We now have 21 simple slopes"
+assert sum(survives) > 10, "Most of our own probes survive"
+assert 0.91 < steady < 0.985, "the 95% intervals keep their promise"
+assert levelled < 0.8, "A thin probe is safe only if the slope changes steadily"
+assert np.mean(smallest < 0.05) > 0.25, "With 21 probes, pure noise often yields a finding"
+assert np.mean(smallest < 0.05 / 21) < 0.07, "holds the chance of any false alarm to 5% or less"
+assert protest.conf_int().loc["prot2:sexism", 0] > 0, "The interaction is positive, so the more widespread"
+assert protest.params["prot2"] < 0, "the negative row for `prot2`"
+assert garcia.sexism.min() > 2, "a sexism score of 0, far below anyone's"
+assert protest.resid[garcia.prot2 == 0].std() > 1.4 * protest.resid[garcia.prot2 == 1].std(), "The ratings scatter more widely when the lawyer does not protest"
+assert region.regions.sign.tolist() == ["unclear", "positive"], "protesting significantly raises liking, while for the rest we cannot tell"
+assert abs(clear.min() - region.regions.start[1]) < 0.01, "You can find the bound by probing many values"
 classical = lib.johnson_neyman(lib.ols("liking ~ prot2 * sexism", garcia), "prot2", "sexism")
-assert classical.regions.sign[0] == "negative"
-assert garcia.prot2[garcia.sexism < classical.bounds[0]].tolist() == [1, 1]
+assert classical.regions.sign[0] == "negative", "classical ones would add a region of significant *dislike*"
+assert garcia.prot2[garcia.sexism < classical.bounds[0]].tolist() == [1, 1], "there are only two women and both read about a protest"
 
 # %% [markdown]
 # ## Exercises
@@ -582,8 +601,8 @@ print("Men:", for_men)
 
 # %%
 workers = lib.load("slid").dropna(subset=["wages", "education"])
-formula = "wages ~ education * age * sex + I(age**2)"
-wage_fit = lib.ols(formula, workers, cov_type="HC3")
+wage_formula = "wages ~ education * age * sex + I(age**2)"
+wage_fit = lib.ols(wage_formula, workers, cov_type="HC3")
 top = lib.tidy(wage_fit).loc["education:age:sex[T.Male]"]
 print("Three-way term:", lib.apa.result(top))
 
@@ -602,12 +621,14 @@ lib.apa.table(returns)
 # :::
 
 # %% tags=["claims"]
-assert for_women.regions.sign.tolist() == ["unclear", "negative"]
-assert for_men.regions.sign[0] == "positive" and for_men.regions.start[0] == 1
-assert for_men.regions.end.iloc[-1] == 4 and for_women.regions.end.iloc[-1] == 5
-assert top.p_value > 0.05
-assert returns.sex.tolist() == ["Female", "Male"] * 2 and returns.age.tolist() == [25, 25, 55, 55]
-assert returns.estimate[2] > returns.estimate[0] > 0 and returns.estimate[3] > returns.estimate[1] > 0
+assert for_women.regions.sign.tolist() == ["unclear", "negative"], "For women the slope is significantly negative above a rating of"
+assert for_men.regions.sign[0] == "positive" and for_men.regions.start[0] == 1, "for men it is significantly positive from 1"
+assert for_men.regions.end.iloc[-1] == 4, "Their output stops at 4"
+assert for_women.regions.end.iloc[-1] == 5, "the two outputs end at different values"
+assert top.p_value > 0.05, "The Education × Age × Sex interaction was not significant"
+assert returns.sex.tolist() == ["Female", "Male"] * 2, "For women, each year of education went with"
+assert returns.age.tolist() == [25, 25, 55, 55], "more per hour at age 25"
+assert returns.estimate[2] > returns.estimate[0] > 0 and returns.estimate[3] > returns.estimate[1] > 0, "The fitted slope of education grows with age in both groups"
 
 # %% [markdown]
 # ## Take-aways

@@ -97,7 +97,7 @@ def hopeful(n, rng):
 
 
 # %% [markdown]
-# Let us try it once, and analyse the result just as we would analyse real data. The 3 that starts the generator is called a **seed**, and it is there so that your computer will make up the same people as the ones on this page.
+# Let us try it once, and analyse the result just as we would analyse real data. The 3 that starts the generator is called a **seed**, and it is there so that your computer will make up the same people as ours did.
 
 # %%
 rng = np.random.default_rng(3)
@@ -265,11 +265,11 @@ studies = {n: many_estimates(n) for n in [50, 100, 200, 400, 800, 1600]}
 
 
 # %% [markdown]
-# The figure below shows these estimates, with the significant ones in orange. Start at 200 people and compare the orange bars with the truth. Then move the slider both ways, and watch the gap between the two vertical lines.
+# {numref}`fig-power-inflation` shows these estimates, with the significant ones in orange. Start with 200 people, and compare the orange bars with the truth. Then look at studies of 50 and of 1,600. What happens to the gap between the two vertical lines as the sample grows?
 #
 # <!-- slide: With low power, it takes an overestimate to be significant -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-power-inflation", "caption": "Estimates of a true interaction of 0.1 from 400 simulated studies. The slider sets the number of people in each study."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-power-inflation", "caption": "Estimates of a true interaction of 0.1 from 400 simulated studies at each sample size. The solid line is the truth, and the dashed line is the mean size of the significant estimates."}}
 def draw(n):
     b, significant = studies[n].b, studies[n].p < 0.05
     size = b[significant].abs().mean()
@@ -537,7 +537,7 @@ for people in items.sample(100, random_state=1), items:
     print(f"{len(people):,} people: {significant[-1]:.0%} of {len(p)} pairs")
 
 # %% [markdown]
-# In the full sample {eval}`f"{significant[1]:.0%}"` of the pairs are significant, although most of them join items that were written to measure different traits. The test has not gone wrong, and an effect of exactly zero would still be significant only 5% of the time. It is just that few things about people are *exactly* unrelated, and in a sample this large a correlation of {eval}`lib.apa.bounded(1.96 / np.sqrt(len(items)))` is about enough to show.
+# With 100 people, fewer than half of the pairs are significant. In the full sample {eval}`f"{significant[1]:.0%}"` of them are, although most of them join items that were written to measure different traits. The test has not gone wrong, and an effect of exactly zero would still be significant only 5% of the time. It is just that few things about people are *exactly* unrelated, and in a sample this large a correlation of {eval}`lib.apa.bounded(1.96 / np.sqrt(len(items)))` is about enough to show.
 #
 # So a small *p*-value no longer tells you much, and you need to look at the size of the estimate and at its interval. Here is a simulated study of 200,000 people in which the interaction is 0.01, a tenth of the one that we planned for earlier.
 #
@@ -565,34 +565,49 @@ print(lib.apa.result(tiny, digits=3))
 # :::
 
 # %% tags=["claims"]
-assert by_hand.between(0.66, 0.85).all()
-assert abs(two_way.power[0] - by_hand["x:z"]) < 0.06 and two_way.power[0] < 0.8 < two_way.low[1]
-assert abs(stats.norm.ppf(0.975) + stats.norm.ppf(0.8) - 2.8) < 0.01
+assert by_hand.between(0.66, 0.85).all(), "Each term is detected in roughly three studies out of four"
+assert abs(two_way.power[0] - by_hand["x:z"]) < 0.06, "The first row is close to what our loop found"
+assert two_way.power[0] < 0.8 < two_way.low[1], "300 people would take us past 80%"
+assert abs(stats.norm.ppf(0.975) + stats.norm.ppf(0.8) - 2.8) < 0.01, "Power reaches 80% when this typical *t* is about 2.8"
 traits = rng.normal(size=(3, 200_000))
 scores = np.array([measure(trait, 0.7, rng) for trait in traits])
-assert abs(np.corrcoef(traits.prod(0), scores.prod(0))[0, 1] ** 2 - 0.7**3) < 0.02
-assert all(abs(curves[1.0, term][n] - 0.8) < 0.07 for term, n in zip(terms, sizes))
-assert all(curves[0.7, term][n] < curves[1.0, term][n] for term, n in zip(terms, sizes))
-assert curves[0.7, "x:z:w"][200] < 0.11 and curves[0.7, "x:z:w"][3200] < 0.5
+assert abs(np.corrcoef(traits.prod(0), scores.prod(0))[0, 1] ** 2 - 0.7**3) < 0.02, "for independent, centred predictors the reliabilities (rel) multiply too"
+assert all(abs(curves[1.0, term][n] - 0.8) < 0.07 for term, n in zip(terms, sizes)), "comes close to it with 200 people, the two-way with 800"
+assert all(curves[0.7, term][n] < curves[1.0, term][n] for term, n in zip(terms, sizes)), "measurement error has pulled the curves down"
+assert curves[0.7, "x:z:w"][200] < 0.11, "such a study could tell you next to nothing"
+assert curves[0.7, "x:z:w"][3200] < 0.5, "the three-way stays below 50% even with 3,200 people"
 ratios = {n: each.b[each.p < 0.05].abs().mean() / 0.1 for n, each in studies.items()}
-assert pd.Series(ratios).is_monotonic_decreasing and ratios[1600] < 1.06 and ratios[50] > 2.5
-assert all(abs(each.b.mean() - 0.1) < 0.02 for each in studies.values())
-assert (studies[200].query("p < 0.05").b.abs() > 0.1).mean() > 0.98
-assert max(fooled["x"], fooled["x:z"]) < 0.1 and fooled["x:z:w"] > 0.3
-assert posing[0] > 0.5 and 0.03 < posing[1] < 0.07
-assert list(np.argsort(list(designs.values()))) == [1, 0, 2, 3]
-assert groups[0][:, 2].std() > 1.3 * groups[1][:, 2].std()
-assert original.params["sexism"] < 0 < original.params["sexism"] + interaction.estimate
-assert (garcia.prot2[garcia.liking < 3] == 0).mean() > 0.5
-assert 0.4 < trimmed.estimate / interaction.estimate < 0.6 and trimmed.p_value > 0.05
-assert 0 < interaction.low < interaction.estimate / 4
-assert rates.Classical["No interaction"] > 0.07 and 0.035 < rates.HC3["No interaction"] < 0.065
-assert (rates.Classical > rates.HC3).all()
-assert chance(0, 520, "nonrobust").power[0] > 0.07
-assert plan.power[1] < 0.8 < plan.low[2] and abs(np.mean(hits) - plan.power[2]) < 0.06
-assert significant[0] < 0.5 and significant[1] > 0.75
-assert np.mean([a[0] != b[0] for a, b in combinations(items.columns, 2)]) > 0.5
-assert tiny.p_value < 0.01 and tiny.high < 0.05 and abs(tiny.estimate - 0.01) < 0.005
+assert pd.Series(ratios).is_monotonic_decreasing and ratios[1600] < 1.06, "it fades towards 1 as power rises"
+assert ratios[50] > 2.5, "publish from small studies will tend to be too large"
+assert all(abs(each.b.mean() - 0.1) < 0.02 for each in studies.values()), "the estimates centre on the truth at every sample size"
+assert (studies[200].query("p < 0.05").b.abs() > 0.1).mean() > 0.98, "with 200 people that is further than the true effect"
+assert max(fooled["x"], fooled["x:z"]) < 0.1, "The main effect and the two-way stay fairly near that rate"
+assert fooled["x:z:w"] > 0.3, "two people are enough to make the three-way significant"
+assert posing[0] > 0.5, "most studies find an interaction that does not exist"
+assert 0.03 < posing[1] < 0.07, "false alarms return to about 5%"
+assert designs["Split at the median"] < designs["Measured"], "it throws information away, and power falls"
+assert designs["Measured"] < designs["Assigned, ±1 SD"], "Getting rid of the moderator's measurement error raises power"
+assert designs["Assigned, ±1 SD"] < designs["Assigned, ±2 SD"], "A strong manipulation buys power"
+assert groups[0][:, 2].std() > 1.3 * groups[1][:, 2].std(), "It is wider in the group without a protest"
+assert original.params["sexism"] < 0, "Without protest, liking falls with perceived sexism"
+assert original.params["sexism"] + interaction.estimate > 0, "With protest, liking rises"
+assert (garcia.prot2[garcia.liking < 3] == 0).mean() > 0.5, "without a protest, where a few women disliked the lawyer strongly"
+assert 0.4 < trimmed.estimate / interaction.estimate < 0.6, "Without them the interaction is about half as large"
+assert trimmed.p_value > 0.05, "about half as large, and is no longer significant"
+assert interaction.low > 0, "was more positive when the lawyer protested"
+assert interaction.low < interaction.estimate / 4, "half as large, which is well inside the confidence interval"
+assert rates.Classical["No interaction"] > 0.07, "the classical test raises too many false alarms"
+assert 0.035 < rates.HC3["No interaction"] < 0.065, "HC3 stays close to the promised 5%"
+assert (rates.Classical > rates.HC3).all(), "the classical test seems the more powerful"
+assert chance(0, 520, "nonrobust").power[0] > 0.07, "A larger sample would not cure that"
+assert plan.power[1] < 0.8 < plan.low[2], "only 520 passes 80%, and it does so with a little"
+assert abs(np.mean(hits) - plan.power[2]) < 0.06, "Our first loop works just as well with statsmodels"
+assert significant[0] < 0.5, "With 100 people, fewer than half of the pairs are significant"
+assert significant[1] > 0.75, "In a large survey, most correlations are significant"
+assert np.mean([a[0] != b[0] for a, b in combinations(items.columns, 2)]) > 0.5, "most of them join items that were written to measure different traits"
+assert tiny.p_value < 0.01, "The interaction is clearly significant"
+assert tiny.high < 0.05, "this interaction falls short, because its whole interval does"
+assert abs(tiny.estimate - 0.01) < 0.005, "the slope of stress runs from about 0.19 to 0.21"
 
 # %% [markdown]
 # ## Exercises
@@ -675,10 +690,13 @@ lib.apa.table(surveys)
 # :::
 
 # %% tags=["claims"]
-assert plain.p_value["v:q"] < 0.05 < bent.p_value["v:q"] and bent.p_value["I(q ** 2)"] < 0.05
-assert plain.estimate["v:q"] > 0 > bent.estimate["v:q"]
-assert 1.7 < bent.std_error["v:q"] / plain.std_error["v:q"] < 2.3
-assert surveys.power[0] < 0.3 and surveys.power[1] < 0.8 and truth["age:male"] > truth["age"] / 2
+assert plain.p_value["v:q"] < 0.05, "The product is significant at first"
+assert bent.p_value["v:q"] > 0.05, "it changes sign and is no longer significant"
+assert bent.p_value["I(q ** 2)"] < 0.05, "while the square of the quantitative score is"
+assert plain.estimate["v:q"] > 0 > bent.estimate["v:q"], "once the squares are in the model it changes sign"
+assert 1.7 < bent.std_error["v:q"] / plain.std_error["v:q"] < 2.3, "the product's interval has also become about twice as wide"
+assert surveys.power[0] < 0.3 and surveys.power[1] < 0.8, "it takes hundreds of people to find it dependably"
+assert truth["age:male"] > truth["age"] / 2, "The interaction is far from trivial"
 
 # %% [markdown]
 # ## Take-aways
@@ -700,4 +718,4 @@ assert surveys.power[0] < 0.3 and surveys.power[1] < 0.8 and truth["age:male"] >
 #
 # ## About the data
 #
-# {eval}`lib.source("garcia")` The experiment is reported by {cite:t}`garcia2010`. {eval}`lib.source("bfi")` {eval}`lib.source("sat_act")` Both are from {cite:t}`revelle2010`. {eval}`lib.source("slid")` It is distributed with {cite:t}`fox2019`. The studies of stress and mood are simulated on this page. {doc}`../book/datasets` describes every column.
+# {eval}`lib.source("garcia")` The experiment is reported by {cite:t}`garcia2010`. {eval}`lib.source("bfi")` {eval}`lib.source("sat_act")` Both are from {cite:t}`revelle2010`. {eval}`lib.source("slid")` It is distributed with {cite:t}`fox2019`. The studies of stress and mood are simulated in this chapter. {doc}`../book/datasets` describes every column.

@@ -360,11 +360,11 @@ slopes = {ratio: slopes_at(ratio) for ratio in [1, 2, 5, 20]}
 
 
 # %% [markdown]
-# Move the slider to 1, where the variance is equal, and then step it to the right. Watch the centres of the two histograms, and then their widths.
+# In {numref}`fig-wls-explorer`, begin with a ratio of 1, where the variance is equal, and compare it with ratios of 5 and 20. Look first at the centres of the two histograms, and then at their widths.
 #
 # <!-- slide: The stronger the funnel, the more weights gain -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-wls-explorer", "caption": "Left, one simulated study with the true line. Right, the slopes from 300 such studies. The slider changes the funnel, and keeps the average error variance the same."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-wls-explorer", "caption": "Left, one simulated study with the true line. Right, the slopes from 300 such studies. A larger ratio of SDs makes a stronger funnel, while the average error variance stays the same."}}
 def draw(ratio):
     study, found = funnel(ratio), slopes[ratio]
     fig, (left, right) = plt.subplots(1, 2, figsize=(5.6, 3))
@@ -557,40 +557,55 @@ heaviest = final.model.weights.max() / final.model.weights.sum()
 # :::
 
 # %% tags=["claims"]
-assert abs(ols.params["calm"] + 1) < 0.1 and p_value < 0.05 and change < 0
-assert ols.params["calm"] < simple.params["calm"] < 0
-assert simple.bse["calm"] < wls.bse["calm"] < ols.bse["calm"]
-assert share.max() > 0.15 and abs(cases.variance[share.idxmax()]) < 0.02
-assert -start / change < data.calm.max() + 0.1
-assert np.mean(negative) > 0.6 and log_share.max() < 0.05
-assert np.allclose(cases.log_weight, wls.model.weights)
-assert np.allclose(simple.bse, lib.wls(formula, data, "squared", "nonrobust").bse)
-assert np.allclose(by_smf.params, wls.params) and np.allclose(by_smf.conf_int(), wls.conf_int())
-assert np.isclose(hc3, robust.bse["calm"]) and abs(hc3 / ols.bse["calm"] - 1) < 0.05
-assert (abs(score["Mean slope"] + 1) < 0.015).all()
-assert reported["Simple recipe"] < reported["OLS, classical"] and real["Simple recipe"] > real["OLS, classical"]
-assert 0.85 < reported["OLS, classical"] / real["OLS, classical"] < 0.98
-assert coverage["Simple recipe"] < 0.91 and coverage.filter(like="HC3").between(0.93, 0.965).all()
-assert (reported / real).filter(like="HC3").between(0.92, 1.08).all()
-assert real["Log model, HC3"] < 0.9 * real["OLS, HC3"]
+assert abs(ols.params["calm"] + 1) < 0.1, "Each extra point of calm goes with about one problem fewer"
+assert p_value < 0.05, "The small *p*-value agrees with what we saw"
+assert change < 0, "The estimated variance falls as calm rises"
+assert ols.params["calm"] < simple.params["calm"] < 0, "Two falling lines, the weighted one a little flatter"
+assert wls.bse["calm"] < ols.bse["calm"], "which is smaller than the one from OLS"
+assert simple.bse["calm"] < wls.bse["calm"], "but larger than the simple recipe's"
+assert share.max() > 0.15, "one case at high calm is a large circle"
+assert abs(cases.variance[share.idxmax()]) < 0.02, "their estimated variance is almost zero"
+assert -start / change < data.calm.max() + 0.1, "The straight line through the squared residuals runs down to zero"
+assert np.mean(negative) > 0.6, "It happens in most of them"
+assert log_share.max() < 0.05, "A model for the log variance keeps the weights moderate"
+assert np.allclose(cases.log_weight, wls.model.weights), "`lib.wls`, which finds the log model's weights"
+assert np.allclose(simple.bse, lib.wls(formula, data, "squared", "nonrobust").bse), "gives the simple recipe with classical errors"
+assert np.allclose(by_smf.params, wls.params), "Here is the whole method in statsmodels"
+assert np.allclose(by_smf.conf_int(), wls.conf_int()), "use the *t* distribution with HC3, as `lib` does"
+assert np.isclose(hc3, robust.bse["calm"]), "gives the same answer, which it stores in `bse`"
+assert abs(hc3 / ols.bse["calm"] - 1) < 0.05, "the result is hardly different from the classical"
+assert (abs(score["Mean slope"] + 1) < 0.015).all(), "every method is right on average, including OLS"
+assert reported["Simple recipe"] < reported["OLS, classical"], "It reports a smaller standard error than OLS does"
+assert real["Simple recipe"] > real["OLS, classical"], "its slopes really vary *more*"
+assert 0.85 < reported["OLS, classical"] / real["OLS, classical"] < 0.98, "Classical OLS understates its standard error a little here"
+assert coverage["Simple recipe"] < 0.91, "its intervals hold the truth in only"
+assert coverage.filter(like="HC3").between(0.93, 0.965).all(), "and cover close to 95%"
+assert (reported / real).filter(like="HC3").between(0.92, 1.08).all(), "Both rows with HC3 report about the right standard error"
+assert real["Log model, HC3"] < 0.9 * real["OLS, HC3"], "the log model's weights make the slope more precise"
 gain = {ratio: found.WLS.std() / found.OLS.std() for ratio, found in slopes.items()}
-assert 0.98 < gain[1] < 1.06 and gain[2] > 0.92 and gain[20] < gain[5] < 0.9
-assert all((abs(found.mean() + 1) < 0.02).all() for found in slopes.values())
-assert abs(widths["OLS, HC3"][0] / widths["OLS, HC3"][1] - 1) < 0.06
-assert widths["WLS"][0] > widths["OLS, HC3"][0] and widths["WLS"][1] < widths["OLS, HC3"][1] / 2
-assert np.allclose(wage_fits["Weighted means"].params, wage_fits["Every person"].params)
+assert 0.98 < gain[1] < 1.06 and gain[2] > 0.92, "a ratio of about 2 there is little to choose between them"
+assert gain[20] < gain[5] < 0.9, "beyond that WLS pulls ahead"
+assert all((abs(found.mean() + 1) < 0.02).all() for found in slopes.values()), "Both histograms stay centred on the truth"
+assert abs(widths["OLS, HC3"][0] / widths["OLS, HC3"][1] - 1) < 0.06, "OLS gives both people an interval of nearly the same width"
+assert widths["WLS"][0] > widths["OLS, HC3"][0], "too narrow for the first"
+assert widths["WLS"][1] < widths["OLS, HC3"][1] / 2, "too wide for the second"
+assert np.allclose(wage_fits["Weighted means"].params, wage_fits["Every person"].params), "we get exactly the slope that we would have found"
 early, late = (lib.ols("wages ~ years", part).params["years"] for _, part in means.groupby(means.years > 12))
-assert late > 2 * early
-assert 0.2 < raw.std_error["WLS"] / raw.std_error["OLS"] < 0.3 and raw.estimate["WLS"] > raw.estimate["OLS"]
-assert np.isclose(cook, distances[richest]) and cook > 5 and straight.resid[richest] < 0
-assert distances.nlargest(3).iloc[1:].between(0.4, 0.75).all()
-assert without.params["income"] > straight.params["income"]
+assert late > 2 * early, "wages rising much more steeply after about 12 years"
+assert 0.2 < raw.std_error["WLS"] / raw.std_error["OLS"] < 0.3, "WLS reports a standard error about a quarter as large"
+assert raw.estimate["WLS"] > raw.estimate["OLS"], "OLS was tilted by the rich households, while WLS followed the poorer"
+assert np.isclose(cook, distances[richest]), "We add up the squared changes, and divide by the number"
+assert cook > 5, "The richest one's distance is enormous"
+assert straight.resid[richest] < 0, "it spent far less on food than the line predicts"
+assert distances.nlargest(3).iloc[1:].between(0.4, 0.75).all(), "two more households lie at about that level"
+assert without.params["income"] > straight.params["income"], "leaving it out would raise the slope"
 bend = lib.wls("foodexp ~ income + I(income**2)", engel)
-assert bend.params.iloc[2] < 0 and bend.pvalues.iloc[2] < 0.05
-assert np.ptp(logs.estimate) < logs.std_error["WLS"] and logs.high.max() < 1
-assert lib.augment(final).cooks_distance.max() < 0.1
-assert het_breuschpagan(final.wresid, final.model.exog)[1] > 0.05
-assert p_funnel < 0.05 and np.corrcoef(final.model.weights, engel.income)[0, 1] < 0
+assert bend.params.iloc[2] < 0 and bend.pvalues.iloc[2] < 0.05, "spending rises more slowly at high incomes"
+assert np.ptp(logs.estimate) < logs.std_error["WLS"], "the two slopes lie within a standard error of each other"
+assert logs.high.max() < 1, "food took a smaller share of a larger income"
+assert lib.augment(final).cooks_distance.max() < 0.1, "no household has a large Cook's distance"
+assert het_breuschpagan(final.wresid, final.model.exog)[1] > 0.05, "The residuals form a fairly even band"
+assert p_funnel < 0.05 and np.corrcoef(final.model.weights, engel.income)[0, 1] < 0, "the residual variance rose with income"
 
 
 # %% [markdown]
@@ -690,12 +705,17 @@ lib.apa.table(beauty)
 
 # %% tags=["claims"]
 shopped = smf.wls(formula, cases, weights=1 / cases.squared).fit()
-assert shopped.bse["calm"] < ols.bse["calm"] / 3 and abs(shopped.params["calm"] - ols.params["calm"]) < 0.02
-assert alarms.iloc[0, 0] > 15 and alarms.iloc[0, 1] < 2 and alarms.loc["HC3"].between(3, 7).all()
-assert (lib.tidy(parts).low > 0).all() and parts.tvalues.iloc[0] > 4
-assert 1.7 < beauty.estimate["Class size"] / beauty.estimate["No weights"] < 2
-assert beauty.std_error["Class size"] > beauty.std_error["No weights"] and beauty.low["No weights"] > 0
-assert abs(beauty.estimate["Fitted variance"] - beauty.estimate["No weights"]) < 0.01
+assert shopped.bse["calm"] < ols.bse["calm"] / 3, "the scatter around it seems tiny"
+assert abs(shopped.params["calm"] - ols.params["calm"]) < 0.02, "The new line will be nearly the same as the old one"
+assert alarms.iloc[0, 0] > 15, "small group is the noisy one, the standard error is too small"
+assert alarms.iloc[0, 1] < 2, "the test is hardly ever significant"
+assert alarms.loc["HC3"].between(3, 7).all(), "HC3 copes with both"
+assert (lib.tidy(parts).low > 0).all(), "Since both coefficients are positive"
+assert parts.tvalues.iloc[0] > 4, "the intercept is far above zero"
+assert 1.7 < beauty.estimate["Class size"] / beauty.estimate["No weights"] < 2, "Weighting by class size nearly doubles the slope"
+assert beauty.std_error["Class size"] > beauty.std_error["No weights"], "and *raises* its standard error"
+assert beauty.low["No weights"] > 0, "Instructors rated as more attractive received higher course evaluations"
+assert abs(beauty.estimate["Fitted variance"] - beauty.estimate["No weights"]) < 0.01, "The better weights change very little"
 
 # %% [markdown]
 # ## Take-aways

@@ -53,7 +53,7 @@ truth = population.mean()
 print(f"{len(population):,} people, mean wage ${truth:.2f}")
 
 # %% [markdown]
-# Now picture a researcher who cannot afford to ask all of these people, and so asks 100 of them, chosen at random. We can play her part with a random number generator, which we call `rng`. The 5 is its seed, and it is there so that your computer will make the same draws as the ones on this page.
+# Now picture a researcher who cannot afford to ask all of these people, and so asks 100 of them, chosen at random. We can play her part with a random number generator, which we call `rng`. The 5 is its seed, and it is there so that your computer will make the same draws as ours did.
 
 # %%
 rng = np.random.default_rng(5)
@@ -183,11 +183,11 @@ print(f"Standard error from one sample:     ${wage_boot.std_error:.2f}")
 print(f"Standard error from 10,000 studies: ${study_means.std():.2f}")
 
 # %% [markdown]
-# From her one sample, she has come close to a number that took us 10,000 studies to find. You might wonder whether she was just lucky, so the figure below gives eight other researchers a sample each. Move the first slider to go from one researcher to the next, and watch the blue distribution. Which changes more, its position or its width?
+# From her one sample, she has come close to a number that took us 10,000 studies to find. You might wonder whether she was just lucky, so in {numref}`fig-stand-in` we give some other researchers samples of their own, of 25, 100 or 400 people. Compare the blue distribution of one researcher with that of another. Which changes more, its position or its width?
 #
 # <!-- slide: The bootstrap finds the spread, but it sits on the estimate -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-stand-in", "caption": "One researcher's bootstrap distribution (blue) over the true sampling distribution (green outline). The sliders choose the researcher and the size of the sample."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-stand-in", "caption": "One researcher's bootstrap distribution (blue) over the true sampling distribution (green outline). Each researcher has a different random sample at each sample size."}}
 sizes = [25, 100, 400]
 true_means = {n: rng.choice(population, size=(10_000, n)).mean(axis=1) for n in sizes}
 samples = {n: rng.choice(population, size=(8, n)) for n in sizes}
@@ -459,18 +459,21 @@ axes[0].set_ylabel("Study");
 # :::
 
 # %% tags=["claims"]
-assert high - low < t_high - t_low
-assert abs(wage_boot.std_error / study_means.std() - 1) < 0.2
-assert abs(wage_boot.bias) < 3 * wage_boot.std_error / np.sqrt(9999)
-assert times.mean() > times.median() and times.skew() > 1
-assert (np.ptp(table.iloc[:, :3].to_numpy(), axis=1) < table.SE / 2).all()
-assert abs(stats.skew(boots["Mean"].replicates)) < 0.25
-assert np.allclose(stats.ttest_1samp(times, 0).confidence_interval(), table.loc["Mean", ["Low", "High"]], atol=6)
-assert 0.5 < highs.std() < 1.5 and np.ptp(widths) < 3
-assert np.allclose(list(boots["Mean"].interval("percentile")), np.sort(boots["Mean"].replicates)[[249, -250]])
-assert np.allclose([scipy_low, scipy_high], list(median_boot.interval("percentile")), atol=6)
-assert large.hit.mean() > 0.925 and small.hit.mean() < 0.88
-assert (small.high < truth).sum() > (small.low > truth).sum()
+assert high - low < t_high - t_low, "With six people, the bootstrap is narrower than t theory"
+assert abs(wage_boot.std_error / study_means.std() - 1) < 0.2, "she has come close to a number that took us 10,000 studies"
+assert abs(wage_boot.bias) < 3 * wage_boot.std_error / np.sqrt(9999), "which is just noise from the resampling"
+assert times.mean() > times.median(), "The long tail of slow responses pulls the mean above the median"
+assert times.skew() > 1, "response times have a long right tail"
+assert (np.ptp(table.iloc[:, :3].to_numpy(), axis=1) < table.SE / 2).all(), "they lie within half a standard error of the estimate"
+assert abs(stats.skew(boots["Mean"].replicates)) < 0.25, "the mean's histogram is almost symmetric"
+assert np.allclose(stats.ttest_1samp(times, 0).confidence_interval(), table.loc["Mean", ["Low", "High"]], atol=6), "is close to the bootstrap's"
+assert 0.5 < highs.std() < 1.5, "the limit wobbles by only about a millisecond"
+assert np.ptp(widths) < 3, "the width, which hardly changes from one line to the next"
+assert np.allclose(list(boots["Mean"].interval("percentile")), np.sort(boots["Mean"].replicates)[[249, -250]]), "the 250th replicate from each end leaves exactly 2.5% outside"
+assert np.allclose([scipy_low, scipy_high], list(median_boot.interval("percentile")), atol=6), "SciPy can give you the same interval"
+assert large.hit.mean() > 0.925, "which is close to the promise"
+assert small.hit.mean() < 0.88, "With six people it falls to"
+assert (small.high < truth).sum() > (small.low > truth).sum(), "lie below the truth, because a sample of six"
 
 # %% [markdown]
 # ## Exercises
@@ -561,9 +564,10 @@ print("90th percentile:", top.interval("percentile"))
 # :::
 
 # %% tags=["claims"]
-assert 1 / 3 < 1 - np.mean(seen) / 200 < 0.4
-assert simulated.skew()[["x", "y"]].min() > 1 and abs(simulated.residual.skew()) < 0.25
-assert top.std_error > middle.std_error
+assert 1 / 3 < 1 - np.mean(seen) / 200 < 0.4, "A little over a third of the cases are missing"
+assert simulated.skew()[["x", "y"]].min() > 1, "Both variables are strongly skewed"
+assert abs(simulated.residual.skew()) < 0.25, "the residuals have a skewness near zero"
+assert top.std_error > middle.std_error, "The 90th percentile is the less certain"
 
 # %% [markdown]
 # ## Take-aways

@@ -220,11 +220,11 @@ lib.apa.table(ratio_boot, labels={"sd_ratio": "Ratio of SDs"})
 # %% [markdown]
 # The rivals' SD is {eval}`f"{ratio_boot.estimate:.2f}"` times as large as the other, but the interval is very wide. The note tells us that it is a *BCa* interval, which is a percentile interval adjusted for bias and skew, and is the default for a function of your own.
 #
-# It is always worth plotting the replicates, and here they hold a surprise. The figure below starts with our data. Its slider lets you change just one number, the longest repair in the small group. What happens to the humps as you make that repair shorter?
+# It is always worth plotting the replicates, and here they hold a surprise. In {numref}`fig-models-ratio` we try changing just one number, the longest repair in the small group. Look first at the {eval}`f"{rival.max():.0f}"` hours that it took in our data. What happens to the humps when that repair is shorter?
 #
 # <!-- slide: One long repair splits the bootstrap distribution into humps -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-models-ratio", "caption": "The bootstrap distribution of the ratio of SDs, coloured by whether the resample drew the rivals' longest repair. The slider changes the length of that one repair."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-models-ratio", "caption": "The bootstrap distribution of the ratio of SDs, coloured by whether the resample drew the rivals' longest repair. The length of that one repair is varied, and all the other times stay as they were."}}
 drawn = rng.integers(len(rival), size=(4000, len(rival)))
 own_sds = rng.choice(own, size=(4000, len(own))).std(axis=1, ddof=1)
 has_longest = (drawn == rival.argmax()).any(axis=1)
@@ -246,7 +246,7 @@ actual = round(rival.max())
 lib.explore(draw, {"Longest repair (hours)": [actual + step for step in (-55, -40, -20, 0, 20, 40)]}, start=[actual])
 
 # %% [markdown]
-# About a third of the resamples in {numref}`fig-models-ratio` happen to leave out the longest repair, and they form the hump on the left, where the ratio is well below 1. The others draw it once, twice or more, and each extra copy pushes the ratio higher. As you shorten that repair, the humps slide together and the estimate falls below 1. So widely separated humps can mean that one case is deciding the answer, and then you should treat any interval as rough.
+# About a third of the resamples happen to leave out the longest repair, and in our data they form the hump on the left, where the ratio is well below 1. The others draw it once, twice or more, and each extra copy pushes the ratio higher. As that repair gets shorter, the humps merge and the estimate falls below 1. So widely separated humps can mean that one case is deciding the answer, and then you should treat any interval as rough.
 #
 # (sec-scipy-two-groups)=
 # ### Two groups in SciPy
@@ -513,34 +513,45 @@ for variables in 1, 2, 5:
 # :::
 
 # %% tags=["claims"]
-assert np.isclose(r_squared(cars), r2_boot.estimate) and fit.f_pvalue < 0.001 and fit.df_model == 2
-assert np.allclose(np.percentile(replicates, [2.5, 97.5]), list(r2_boot.interval("percentile")), atol=0.02)
-assert np.median(r2_boot.replicates) > fit.rsquared and stats.skew(r2_boot.replicates) < 0
-assert (lows > 0).all()
-assert lib.bootstrap_ols("y ~ a + b", noise, "r_squared", n_resamples=999, rng=1).interval().low == 0
-assert r2_boot.interval().method == "studentized"
-assert (np.array(list(r2_boot.interval())) < list(r2_boot.interval("percentile"))).all()
-assert np.allclose(coef_boot.estimate, fit.params) and coef_boot.estimate["wt"] < 0
-assert len(own) > 1000 and 20 < len(rival) < 28 and min(stats.skew(own), stats.skew(rival)) > 2
-assert stats.sem(own) < stats.sem(rival) / 5
-assert rival.max() > 2 * np.sort(rival)[-2] and actual - 55 > np.sort(rival)[-2]
-assert gap_boot.interval().method == "studentized" and gap_boot.interval().low > 0
-assert gap_boot.interval().high > gap_boot.interval("percentile").high
-assert np.mean(list(gap_boot.interval("percentile"))) > gap_boot.estimate > np.median(gap_boot.replicates)
-assert ratio_boot.interval().method == "bca"
-assert ratio_boot.interval().low < 1 and ratio_boot.interval().high > 2
-assert np.allclose([ratio_low, ratio_high], list(ratio_boot.interval()), rtol=0.06)
-assert 0.3 < np.mean(~has_longest) < 0.4
-assert np.quantile((rival[drawn].std(axis=1, ddof=1) / own_sds)[~has_longest], 0.95) < 0.85
-assert sd_ratio(np.minimum(rival, actual - 55), own) < 1
-assert gap_boot.p_value(0) < 0.05 < ratio_boot.p_value(1)
-assert np.isclose(alpha_boot.estimate, 5 / 4 * (1 - items.var().sum() / items.sum(axis=1).var()))
-assert (items.corr() > 0).all(axis=None)
-assert r_boot.interval().low > 0.5 and 0 < d_boot.interval().low < d_boot.interval().high < 0.5
-assert np.allclose([r_low, r_high], list(r_boot.interval()), atol=0.01)
-assert auc_boot.interval().low > 0.5 and auc_boot.interval().high < 0.7
-assert (abs([700, 450] - sat.mean()) / sat.std() < 1.5).all()
-assert distance_boot.interval().low < np.sqrt(stats.chi2(2).ppf(0.95)) < distance_boot.estimate
+assert np.isclose(r_squared(cars), r2_boot.estimate), "R² in 9,999 resamples of the cars, with the estimate"
+assert fit.f_pvalue < 0.001 and fit.df_model == 2, "little doubt that weight and engine size together predict mileage"
+assert np.allclose(np.percentile(replicates, [2.5, 97.5]), list(r2_boot.interval("percentile")), atol=0.02), "The helper's limits are close to ours"
+assert np.median(r2_boot.replicates) > fit.rsquared, "More than half of the replicates lie above the estimate"
+assert stats.skew(r2_boot.replicates) < 0, "A histogram of R squared with a longer left tail"
+assert (lows > 0).all(), "Every single study raises a false alarm"
+assert lib.bootstrap_ols("y ~ a + b", noise, "r_squared", n_resamples=999, rng=1).interval().low == 0, "The studentized interval can reach zero"
+assert r2_boot.interval().method == "studentized", "`r2_boot.interval()` gives a *studentized* interval"
+assert (np.array(list(r2_boot.interval())) < list(r2_boot.interval("percentile"))).all(), "which allows for it and so lies lower"
+assert np.allclose(coef_boot.estimate, fit.params), "holds the ordinary coefficients from our sample"
+assert coef_boot.estimate["wt"] < 0, "fewer miles per gallon"
+assert len(own) > 1000, "over a thousand repair times for one group"
+assert 20 < len(rival) < 28, "only about two dozen for the other"
+assert min(stats.skew(own), stats.skew(rival)) > 2, "for the other, and both are badly skewed"
+assert stats.sem(own) < stats.sem(rival) / 5, "The large group's mean hardly moves from one resample to the next"
+assert rival.max() > 2 * np.sort(rival)[-2], "one repair lies far beyond the others"
+assert actual - 55 > np.sort(rival)[-2], "changing just one number, the longest repair in the small group"
+assert gap_boot.interval().method == "studentized", "(studentized interval). The ratio of the standard deviations"
+assert gap_boot.interval().low > 0, "The interval for the difference leaves out 0"
+assert gap_boot.interval().high > gap_boot.interval("percentile").high, "it leans even further to the right"
+assert np.mean(list(gap_boot.interval("percentile"))) > gap_boot.estimate, "The percentile interval reaches further above the estimate than below it"
+assert gap_boot.estimate > np.median(gap_boot.replicates), "But it is lower only because the distribution is skewed"
+assert ratio_boot.interval().method == "bca", "The note tells us that it is a *BCa* interval"
+assert ratio_boot.interval().low < 1, "That lies inside our interval, so we cannot reject equal spreads"
+assert ratio_boot.interval().high > 2, "a ratio of 2 lies inside the interval as well"
+assert np.allclose([ratio_low, ratio_high], list(ratio_boot.interval()), rtol=0.06), "its interval should be close to the one in our table"
+assert 0.3 < np.mean(~has_longest) < 0.4, "About a third of the resamples"
+assert np.quantile((rival[drawn].std(axis=1, ddof=1) / own_sds)[~has_longest], 0.95) < 0.85, "hump on the left, where the ratio is well below 1"
+assert sd_ratio(np.minimum(rival, actual - 55), own) < 1, "the estimate falls below 1"
+assert gap_boot.p_value(0) < 0.05 < ratio_boot.p_value(1), "only the first is below .05"
+assert np.isclose(alpha_boot.estimate, 5 / 4 * (1 - items.var().sum() / items.sum(axis=1).var())), "separate items with the variance of the total"
+assert (items.corr() > 0).all(axis=None), "All five of these items are worded in the same direction"
+assert r_boot.interval().low > 0.5, "The two SAT scores are strongly related"
+assert 0 < d_boot.interval().low < d_boot.interval().high < 0.5, "the graduates' advantage on the ACT is modest"
+assert np.allclose([r_low, r_high], list(r_boot.interval()), atol=0.01), "add `paired=True` to keep each row together"
+assert auc_boot.interval().low > 0.5, "would give .50, which the interval leaves out"
+assert auc_boot.interval().high < 0.7, "an ACT score would be a poor way to guess"
+assert (abs([700, 450] - sat.mean()) / sat.std() < 1.5).all(), "Neither score is as much as 1.5 SDs from its mean"
+assert distance_boot.interval().low < np.sqrt(stats.chi2(2).ppf(0.95)) < distance_boot.estimate, "is just beyond it, but the cut-off lies inside the interval"
 
 # %% [markdown]
 # ## Exercises
@@ -666,12 +677,15 @@ def width(boot):
     return boot.interval().high - boot.interval().low
 
 
-assert trimmed.interval().low > 0 and width(trimmed) < width(gap_boot) / 2
-assert own.max() > rival.max()
-assert 1.7 < width(apart) / width(paired) < 2.3 and apart.interval().low < 0 < paired.interval().low
-assert shuffled.pvalue < 0.05
+assert trimmed.interval().low > 0, "but it still leaves out zero"
+assert width(trimmed) < width(gap_boot) / 2, "the interval is less than half as wide"
+assert own.max() > rival.max(), "Very long repairs happen in the other group too"
+assert 1.7 < width(apart) / width(paired) < 2.3, "that makes the interval about twice as wide"
+assert apart.interval().low < 0 < paired.interval().low, "hides a change that the paired analysis detects"
+assert shuffled.pvalue < 0.05, "Both reject at the .05 level"
 share = errors["Bootstrap SE"] / errors["True SE"]
-assert (abs(share[["cases", "wild"]] - 1) < 0.2).all() and share["residuals"] < 0.7
+assert (abs(share[["cases", "wild"]] - 1) < 0.2).all(), "Resampling cases and the wild bootstrap both come close"
+assert share["residuals"] < 0.7, "Resampling residuals finds only"
 
 # %% [markdown]
 # ## Take-aways
