@@ -195,7 +195,7 @@ rates["coverage"] = 1 - rates.under - rates.over
 # %% [markdown]
 # <!-- slide: Small samples and skew both cost coverage -->
 #
-# In the figure below, slide the skew back to none and change the sample size. Then raise the skew, and watch which side the misses fall on.
+# Take a moment to explore the results in {numref}`fig-limits-explorer`. Compare a sample of 10 with one of 100, and then a population that has no skew with one that is strongly skewed. On which side do the misses fall?
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-limits-explorer", "caption": "How often each 95% interval misses the true mean, and on which side. Both bars should end at the dashed lines. The percentage after each name is the coverage, which is uncertain by about two points."}}
 def draw(n, skew):
@@ -216,7 +216,7 @@ lib.explore(draw, {"Sample size": sizes, "Skew": list(populations)}, start=[25, 
 # %% [markdown]
 # With normal data the *t* interval is exact, and the studentized interval does about as well. The other three are too short in small samples, so that with 10 cases the percentile interval covers only {eval}`f"{rates.coverage['none', 10, 'percentile']:.0%}"`. BCa does no better here, because it corrects for bias and skew but not for this shortness.
 #
-# As the skew grows, the misses in {numref}`fig-limits-explorer` pile up on one side. With strong skew and 25 cases, the *t* interval is too low in {eval}`f"{rates.under['strong', 25, 't']:.1%}"` of studies and too high in only {eval}`f"{rates.over['strong', 25, 't']:.1%}"`. Here is the coverage for that population, where `.unstack` gives each sample size its own column.
+# As the skew grows, the misses pile up on one side. With strong skew and 25 cases, the *t* interval is too low in {eval}`f"{rates.under['strong', 25, 't']:.1%}"` of studies and too high in only {eval}`f"{rates.over['strong', 25, 't']:.1%}"`. Here is the coverage for that population, where `.unstack` gives each sample size its own column.
 #
 # <!-- slide: With skewed data, the studentized interval comes closest to 95% -->
 
@@ -580,37 +580,51 @@ print(max_boot.interval("percentile"))
 # :::
 
 # %% tags=["claims"]
-assert t_low < -3 and 1 < t_high < 2
-assert (resamples[t_stars < t_low].max(axis=1) < hours.max()).all()
-assert np.allclose(hours.mean() - np.array([t_high, t_low]) * stats.sem(hours), list(boot.interval()), rtol=0.04)
-assert sorted(five, key=lambda name: five[name].high) == ["basic", "t", "percentile", "BCa", "studentized"]
-assert all(np.allclose(limits, list(five[name]), atol=1.5) for name, limits in from_scipy.items())
-assert [round(float(each.stats("s"))) for each in populations.values()] == [0, 2, 6] and 2 < stats.skew(hours) < 6
-assert (abs(rates.coverage["none"].unstack()[["t", "studentized"]] - 0.95) < 0.021).all(axis=None)
-assert (rates.coverage["none", 10][["basic", "percentile", "BCa"]] < 0.925).all()
-assert rates.coverage["none", 10, "BCa"] < rates.coverage["none", 10, "percentile"] + 0.01
-assert (strong[[10, 25]].idxmax() == "studentized").all() and (strong[[10, 25]].idxmin() == "basic").all()
-assert (strong.loc["percentile"] < strong.loc["t"] + 0.01).all() and strong.loc["studentized", 10] < 0.935
-assert all(rates.under["strong", n, "t"] > 3 * rates.over["strong", n, "t"] for n in sizes)
-assert rates.under.max() < 0.27 and rates.over.max() < 0.1
-assert list(risk_boot.interval("percentile")) == [0, 0] and np.allclose(wilson, list(risk_boot.interval()))
-assert (covered.loc["Rows"] < 70).all() and (covered.loc["People, default"] > 92).all()
-assert covered.loc["People, percentile", "30 people"] > 91 and covered.loc["People, percentile", "5 people"] < 89
-assert lib.bootstrap(few.Reaction, "mean", clusters=few.Subject, rng=1).interval().method == "cr2"
-assert few_boot.interval()["nights"].method == "cr2" and few_boot.interval()["nights"].low < 0
+assert t_low < -3, "Right-skewed data give a left-skewed t"
+assert 1 < t_high < 2, "while it seldom lands more than"
+assert (resamples[t_stars < t_low].max(axis=1) < hours.max()).all(), "comes from resamples that left out the longest repair"
+assert np.allclose(hours.mean() - np.array([t_high, t_low]) * stats.sem(hours), list(boot.interval()), rtol=0.04), "Our limits agree with `lib`'s, apart from Monte Carlo error"
+assert sorted(five, key=lambda name: five[name].high) == ["basic", "t", "percentile", "BCa", "studentized"], "percentile, BCa and studentized lean further and further right"
+assert all(np.allclose(limits, list(five[name]), atol=1.5) for name, limits in from_scipy.items()), "its limits differ from ours only by Monte Carlo error"
+assert [round(float(each.stats("s"))) for each in populations.values()] == [0, 2, 6], "a normal one, and two lognormal ones with long right tails"
+assert 2 < stats.skew(hours) < 6, "so even the last is realistic"
+assert (abs(rates.coverage["none"].unstack()[["t", "studentized"]] - 0.95) < 0.021).all(axis=None), "interval is exact, and the studentized interval does about as well"
+assert (rates.coverage["none", 10][["basic", "percentile", "BCa"]] < 0.925).all(), "The other three are too short in small samples"
+assert rates.coverage["none", 10, "BCa"] < rates.coverage["none", 10, "percentile"] + 0.01, "BCa does no better here"
+assert (strong[[10, 25]].idxmax() == "studentized").all(), "In the smaller samples the studentized interval does best"
+assert (strong[[10, 25]].idxmin() == "basic").all(), "and the basic interval worst"
+assert (strong.loc["percentile"] < strong.loc["t"] + 0.01).all(), "the percentile interval does no better than the *t* interval"
+assert strong.loc["studentized", 10] < 0.935, "even the studentized interval covers only"
+assert all(rates.under["strong", n, "t"] > 3 * rates.over["strong", n, "t"] for n in sizes), "pile up on one side"
+assert rates.under.max() < 0.27 and rates.over.max() < 0.1, "How often each 95% interval misses the true mean"
+assert list(risk_boot.interval("percentile")) == [0, 0], "claims that the risk is exactly zero"
+assert np.allclose(wilson, list(risk_boot.interval())), "`binomtest` needs only the number of events"
+assert (covered.loc["Rows"] < 70).all(), "Resampling rows ignores the clusters, and coverage collapses"
+assert (covered.loc["People, default"] > 92).all(), "The default interval reached"
+assert covered.loc["People, percentile", "30 people"] > 91, "Resampling people gives close to the promised coverage"
+assert covered.loc["People, percentile", "5 people"] < 89, "the percentile interval from five people covered only"
+assert lib.bootstrap(few.Reaction, "mean", clusters=few.Subject, rng=1).interval().method == "cr2", "with so few clusters `lib` switches to a *t* interval"
+assert few_boot.interval()["nights"].method == "cr2", "With few clusters, lib uses a formula"
+assert few_boot.interval()["nights"].low < 0, "The interval is now so wide that it includes zero"
 lone = lib.bootstrap_ols("Reaction ~ one", sleep.assign(one=1 * (sleep.Subject == ids[0])), clusters="Subject", scheme="wild", n_resamples=199, rng=1)
-assert "one" in lone.interval().reasons
-assert len(ids) == 18 and sleep.nights.max() == 7
+assert "one" in lone.interval().reasons, "`lib` gives no interval at all and tells you why"
+assert len(ids) == 18 and sleep.nights.max() == 7, "Eighteen lines of reaction time over seven nights"
 ratio = by_person.std_error / by_row.std_error
-assert ratio["Intercept"] > 1.25 and abs(ratio["nights"] - 1) < 0.06
-assert np.allclose(errors.People, errors.CR2, rtol=0.05) and np.allclose(plain.bse, robust.bse, rtol=0.02)
-assert plain.df_resid_inference == 17
-assert lib.ols("Reaction ~ nights + C(Subject)", sleep).bse["nights"] < 0.7 * by_row.std_error["nights"]
-assert mixed.converged and abs(mixed.bse["nights"] / by_person.std_error["nights"] - 1) < 0.1
-assert line_boot.interval().high["Intercept"] < 4.2 and naive.interval().low["coffee"] > 0.3
-assert noisy[25] > noisy[100] > noisy[400] and abs(slope - 0.8) < 0.03
-assert abs(same - 0.63) < 0.03 and max_boot.interval().high < 1000
-assert (by_person.interval().method == "studentized").all() and by_person.interval().low["nights"] > 0
+assert ratio["Intercept"] > 1.25, "resampling rows understates the uncertainty of the intercept"
+assert abs(ratio["nights"] - 1) < 0.06, "resampling rows happens to get about the right answer"
+assert np.allclose(errors.People, errors.CR2, rtol=0.05), "The two methods that respect the clusters agree closely"
+assert np.allclose(plain.bse, robust.bse, rtol=0.02), "which gives much the same answer here"
+assert plain.df_resid_inference == 17, "makes its tests count clusters instead of rows"
+assert lib.ols("Reaction ~ nights + C(Subject)", sleep).bse["nights"] < 0.7 * by_row.std_error["nights"], "they drop out when each person is compared with themselves"
+assert mixed.converged and abs(mixed.bse["nights"] / by_person.std_error["nights"] - 1) < 0.1, "Its standard error for the average slope matches the ones"
+assert line_boot.interval().high["Intercept"] < 4.2, "its narrow interval lies far below that"
+assert naive.interval().low["coffee"] > 0.3, "The interval is far from coffee's true effect of zero"
+assert noisy[25] > noisy[100] > noisy[400], "and so the coverage *falls*"
+assert abs(slope - 0.8) < 0.03, "The slope stays near 0.8"
+assert abs(same - 0.63) < 0.03, "Most of the replicates are the very same number"
+assert max_boot.interval().high < 1000, "this interval will never contain the truth"
+assert (by_person.interval().method == "studentized").all(), "and computed studentized confidence intervals"
+assert by_person.interval().low["nights"] > 0, "and rose by about"
 
 
 def default(data, statistic, **options):
@@ -618,19 +632,19 @@ def default(data, statistic, **options):
 
 
 pair, halves = people[["coffee", "insomnia"]], (waits[:25], waits[25:])
-assert {default(hours, "mean"), default(hours, "sd"), default(halves, "mean_difference"), default(halves, "cohens_d"), default(pair, "alpha")} == {"studentized"}
-assert lib.bootstrap_ols(formula, sleep, "r_squared", n_resamples=499, rng=1).interval().method == "studentized"
-assert default(hours, "median") == "percentile"
-assert {default(pair, "correlation"), default(hours, np.mean)} == {"bca"}
-assert default(treated, "mean") == "wilson" and default((treated, [0, 1] * 10), "mean_difference") == "newcombe"
-assert "expanded" in default(sleep.Reaction, "median", clusters=sleep.Subject)
-assert default(people.coffee, "mean", clusters=np.minimum(people.index, 40)) == "cr2"
+assert {default(hours, "mean"), default(hours, "sd"), default(halves, "mean_difference"), default(halves, "cohens_d"), default(pair, "alpha")} == {"studentized"}, "Studentized, which allows for skew and a small sample"
+assert lib.bootstrap_ols(formula, sleep, "r_squared", n_resamples=499, rng=1).interval().method == "studentized", "Cohen's *d*, alpha, coefficient or R²"
+assert default(hours, "median") == "percentile", "Percentile, because BCa's jackknife works badly for it"
+assert {default(pair, "correlation"), default(hours, np.mean)} == {"bca"}, "BCa, which needs no standard error"
+assert default(treated, "mean") == "wilson" and default((treated, [0, 1] * 10), "mean_difference") == "newcombe", "Wilson or Newcombe, which work even with no events"
+assert "expanded" in default(sleep.Reaction, "median", clusters=sleep.Subject), "a percentile or BCa interval is widened"
+assert default(people.coffee, "mean", clusters=np.minimum(people.index, 40)) == "cr2", "A mean or coefficient from few or very unequal clusters"
 paths = ["coffee ~ stress", "insomnia ~ coffee + stress"]
-assert lib.mediation(paths, people, "stress", n_resamples=499, rng=1).interval().method.iloc[0] == "percentile"
-assert "expanded" in lib.mediation(paths, people.head(50), "stress", n_resamples=499, rng=1).interval().method.iloc[0]
+assert lib.mediation(paths, people, "stress", n_resamples=499, rng=1).interval().method.iloc[0] == "percentile", "Percentile, because BCa raises too many false alarms"
+assert "expanded" in lib.mediation(paths, people.head(50), "stress", n_resamples=499, rng=1).interval().method.iloc[0], "as is an indirect effect's in a small sample"
 odd = people.assign(small=1 * (people.index < 6), event=1 * (people.index % 100 == 0), half=people.index % 2)
-assert lib.bootstrap_ols("coffee ~ small", odd, n_resamples=499, scheme="wild", rng=1).interval().method["small"] == "hc2"
-assert lib.bootstrap_ols("event ~ half", odd, n_resamples=499, scheme="wild", rng=1).interval().method["half"] == "newcombe"
+assert lib.bootstrap_ols("coffee ~ small", odd, n_resamples=499, scheme="wild", rng=1).interval().method["small"] == "hc2", "rests on a very small group gets a *t* interval"
+assert lib.bootstrap_ols("event ~ half", odd, n_resamples=499, scheme="wild", rng=1).interval().method["half"] == "newcombe", "rests on a few yes/no events gets a score interval"
 
 # %% [markdown]
 # ## Exercises
@@ -747,14 +761,17 @@ lib.apa.table(both, title="Standard errors", digits=3)
 # :::
 
 # %% tags=["claims"]
-assert np.allclose(np.quantile(boot.replicates, cuts), list(boot.interval("bca")), rtol=0.02)
-assert cuts[0] > 0.025 and 0.995 < cuts[1] < 0.998
-assert abs(controlled["stress"]["estimate"]) < 0.13 and controlled["questionnaire"]["low"] > 0.05
-assert controlled["questionnaire"]["estimate"] < naive.estimate["coffee"]
-assert (courses.groupby("prof").beauty.nunique() == 1).all()
-assert by_prof.std_error["beauty"] > 1.5 * by_course.std_error["beauty"]
-assert np.allclose(both.Instructors, both.CR2, rtol=0.1)
-assert by_prof.interval().low["beauty"] > 0 and by_prof.interval().method["beauty"] == "studentized"
+assert np.allclose(np.quantile(boot.replicates, cuts), list(boot.interval("bca")), rtol=0.02), "the two intervals agree closely"
+assert cuts[0] > 0.025, "Both cut points have moved up"
+assert 0.995 < cuts[1] < 0.998, "rests on the highest few dozen of our 9,999 replicates"
+assert abs(controlled["stress"]["estimate"]) < 0.13, "Controlling for true stress brings the coefficient close to zero"
+assert controlled["questionnaire"]["low"] > 0.05, "With the questionnaire, the interval still leaves out zero"
+assert controlled["questionnaire"]["estimate"] < naive.estimate["coffee"], "a noisy control removes only part of the confounding"
+assert (courses.groupby("prof").beauty.nunique() == 1).all(), "An instructor has the same beauty score in every course"
+assert by_prof.std_error["beauty"] > 1.5 * by_course.std_error["beauty"], "the slope's standard error grows by"
+assert np.allclose(both.Instructors, both.CR2, rtol=0.1), "CR2 tells the same story"
+assert by_prof.interval().low["beauty"] > 0, "rated as better looking received higher course evaluations"
+assert by_prof.interval().method["beauty"] == "studentized", "studentized interval from 9,999 resamples of instructors"
 
 # %% [markdown]
 # ## Take-aways

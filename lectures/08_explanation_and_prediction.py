@@ -24,7 +24,7 @@
 #
 # Can a personality questionnaire tell how old you are? Imagine that you give 25 items to 100 people, regress age on their answers, and get a respectable $R^2$. It would be natural to write that personality "predicts" age, as many papers do. But the model was shown every one of those ages before it made its guesses, so you have not yet asked it to predict anything. In this chapter we will ask, by trying it on people whom it has never seen.
 #
-# The chapter is also a seminar on a paper by {cite:t}`yarkoni2017`, which is worth reading first. You will meet four discussion questions along the way. Try to settle on your own answer to each before you unfold ours, since there is more than one that you could defend.
+# The chapter is also a seminar on a paper by {cite:t}`yarkoni2017`, which is worth reading first. You will meet four discussion questions along the way. Try to settle on your own answer to each before you read ours, since there is more than one that you could defend.
 #
 # :::{admonition} In this chapter
 # :class: objectives
@@ -278,7 +278,7 @@ for n, (_, old, new) in worlds.items():
 errors = pd.DataFrame(errors, index=["Training", "Test"]).T
 
 # %% [markdown]
-# The results are on the right of {numref}`fig-predict-degree`. Slide the degree back to 1, raise it step by step, and find where the test error turns upward. Then try the same with 200 people.
+# The results are on the right of {numref}`fig-predict-degree`. Follow the test error from degree 1 to degree 9, and try to find where it turns upward. Then compare the picture for 20 people with the one for 200.
 #
 # <!-- slide: Training error only falls, but test error falls and then rises -->
 
@@ -381,21 +381,29 @@ lib.apa.table(parts, digits=1)
 # :::
 
 # %% tags=["claims"]
-assert np.isclose(r_squared(train.age, fit.predict(train)), fit.rsquared) and studies.Test[0] < 0
-assert np.isclose(regression.score(test[items], test.age), studies.Test[0])
-assert 0.28 < typical.Training < 0.36 and 0.05 < typical.Adjusted < 0.15 and typical.Test < -0.1
-assert (studies.Test < 0).all()
-assert np.polyfit(guess(outside), outside.age, 1)[0] < 0.5
-assert (guess(outside) < 20).any() and (guess(outside) > 42).any()
-assert np.allclose(chance.iloc[:, 2], chance.iloc[:, 3], atol=0.03)
+assert np.isclose(r_squared(train.age, fit.predict(train)), fit.rsquared), "In the training set this is the $R^2$ that you already know"
+assert studies.Test[0] < 0, "The second is negative, which may look like a mistake"
+assert np.isclose(regression.score(test[items], test.age), studies.Test[0]), "method computes the same $R^2$ as our function"
+assert 0.28 < typical.Training < 0.36, "Training R squared is near .3"
+assert 0.05 < typical.Adjusted < 0.15, "adjusted R squared is near .1"
+assert typical.Test < -0.1, "It is still well above the test $R^2$"
+assert (studies.Test < 0).all(), "is negative in all 200 studies"
+assert np.polyfit(guess(outside), outside.age, 1)[0] < 0.5, "those two groups differ in age far less than it claims"
+assert (guess(outside) < 20).any() and (guess(outside) > 42).any(), "calling some new people teenagers and others middle-aged"
+assert np.allclose(chance.iloc[:, 2], chance.iloc[:, 3], atol=0.03), "Pure noise earns an R² of about p / (n − 1)"
 few, many = errors.loc[20], errors.loc[200]
-assert few.Training.is_monotonic_decreasing and few.Training[9] < 64
-assert few.Test.idxmin() == 3 and few.Test.loc[4:].is_monotonic_increasing
-assert many.Test[9] < many.Test.min() + 3
-assert np.allclose(parts["Sum"], parts.Test, rtol=0.025)
+assert few.Training.is_monotonic_decreasing, "From there the training error keeps falling"
+assert few.Training[9] < 64, "the training error even drops below the dotted line"
+assert few.Test.idxmin() == 3, "The line and the ninth-degree curve both predict worse than the cubic"
+assert few.Test.loc[4:].is_monotonic_increasing, "beyond that the extra bends are mostly chasing noise"
+assert many.Test[9] < many.Test.min() + 3, "With 200 people, the needless bends cost very little"
+assert np.allclose(parts["Sum"], parts.Test, rtol=0.025), "it agrees with the test MSE that we measured directly"
 bias, spread = parts["Bias²"].to_numpy(), parts.Variance.to_numpy()
-assert bias[0] > bias[1] > bias[2] and bias[2] < 0.1 and spread[0] < spread[1] < spread[2]
-assert np.allclose(spread[3:] / spread[:3], 0.1, atol=0.015) and np.allclose(bias[3:], bias[:3], atol=0.1)
+assert bias[0] > bias[1] > bias[2], "as the model becomes more flexible its bias falls"
+assert bias[2] < 0.1, "The ninth-degree curves have hardly any"
+assert spread[0] < spread[1] < spread[2], "while its variance rises"
+assert np.allclose(spread[3:] / spread[:3], 0.1, atol=0.015), "Every variance falls to about a tenth of its size"
+assert np.allclose(bias[3:], bias[:3], atol=0.1), "the biases stay where they were"
 
 # %% [markdown]
 # (sec-three-remedies)=
@@ -624,13 +632,20 @@ print(f"Test R²: {usual_r2:.2f} in a usual year, {trial_r2:.2f} in the trial")
 
 # %% tags=["claims"]
 stiff, bendy = learning["Line"], learning["Polynomial"]
-assert stiff.test[25] < bendy.test[25] and (bendy.test < stiff.test).loc[200:].all()
-assert all(abs(each.test - each.training)[1600] < 0.1 < (each.test - each.training)[25] for each in (stiff, bendy))
-assert stiff.test[1600] > bendy.test[1600] + 0.2
-assert np.isclose(shrunk.iloc[0], typical.Test) and shrunk.argmax() == 3 and 0.005 < shrunk.max() < 0.08
-assert len(reported) > 200 and np.mean(reported) > 0.5 and abs(np.mean(replicated)) < 0.06
-assert therapy.params["hours"] > 0 and usual_r2 > 0.5 and trial_r2 < 0
-assert 2000 < len(test) < 2300
+assert stiff.test[25] < bendy.test[25], "With 25 people the line predicts better"
+assert (bendy.test < stiff.test).loc[200:].all(), "from 200 onwards the polynomial is clearly ahead"
+assert all(abs(each.test - each.training)[1600] < 0.1 < (each.test - each.training)[25] for each in (stiff, bendy)), "the gap between training and test error closes as the sample grows"
+assert stiff.test[1600] > bendy.test[1600] + 0.2, "The line levels off at a higher error"
+assert np.isclose(shrunk.iloc[0], typical.Test), "The first row is ordinary least squares"
+assert shrunk.argmax() == 3, "We could see which fraction worked best"
+assert 0.005 < shrunk.max() < 0.08, "it is now a shade better than guessing"
+assert len(reported) > 200, "the best of twelve analyses often"
+assert np.mean(reported) > 0.5, "The findings look substantial too"
+assert abs(np.mean(replicated)) < 0.06, "they all but vanish in the replications"
+assert therapy.params["hours"] > 0, "its slope is positive when the true effect is −1"
+assert usual_r2 > 0.5, "The model predicts an ordinary year's clients well"
+assert trial_r2 < 0, "the predictions fail as well"
+assert 2000 < len(test) < 2300, "we had some two thousand people to spare"
 
 # %% [markdown]
 # ## Exercises
@@ -719,9 +734,10 @@ lib.apa.table(act, digits=2)
 # :::
 
 # %% tags=["claims"]
-assert 0 < large.Test < 0.15 and large.Training < typical.Training
-assert line < quadratic
-assert act.iloc[0, 1] > act.iloc[0, 0] and act.iloc[1, 1] < act.iloc[1, 0]
+assert 0 < large.Test < 0.15, "the items do hold a little information about age"
+assert large.Training < typical.Training, "The training $R^2$ falls, because there is less room"
+assert line < quadratic, "The line wins, although we know that it is false"
+assert act.iloc[0, 1] > act.iloc[0, 0] and act.iloc[1, 1] < act.iloc[1, 0], "The two rows rank the models in opposite orders"
 
 # %% [markdown]
 # ## Take-aways
@@ -743,4 +759,4 @@ assert act.iloc[0, 1] > act.iloc[0, 0] and act.iloc[1, 1] < act.iloc[1, 0]
 #
 # ## About the data
 #
-# {eval}`lib.source("bfi")` {eval}`lib.source("slid")` {eval}`lib.source("sat_act")` For these sources, see {cite:t}`revelle2010` and {cite:t}`fox2019`. The arousal experiments, the twelve tests and the clinic are simulated on this page. {doc}`../book/datasets` describes every column.
+# {eval}`lib.source("bfi")` {eval}`lib.source("slid")` {eval}`lib.source("sat_act")` For these sources, see {cite:t}`revelle2010` and {cite:t}`fox2019`. The arousal experiments, the twelve tests and the clinic are simulated in this chapter. {doc}`../book/datasets` describes every column.

@@ -170,7 +170,7 @@ for k in range(1, 11):
 
 
 # %% [markdown]
-# You can watch this loop at work in {numref}`fig-cv-rounds`. Move the slider through the ten rounds, and compare the RMSE of each new fold with the RMSE of everyone who has been predicted so far. Which of the two settles down?
+# You can see this loop at work in {numref}`fig-cv-rounds`. Going from the first round to the tenth, compare the RMSE of the new fold with the RMSE of everyone who has been predicted so far. Which of the two settles down?
 #
 # <!-- slide: Round by round, everyone gets a prediction -->
 
@@ -378,20 +378,30 @@ ax.set_yticks(range(3), studies.columns);
 # :::
 
 # %% tags=["claims"]
-assert len(fit.params) == 8 and len(stress) == 118 and abs(fit.scale**0.5 - 1.5) < 0.1
-assert np.ptp(splits.r_squared) > 0.5 and (np.bincount(fold)[1:] == 11).sum() == 2
-assert by_hand.rmse > in_sample.rmse and by_hand.mae > in_sample.mae
-assert np.allclose(by_hand, [cv.rmse, cv.mae, cv.r_squared])
+assert len(fit.params) == 8, "Counting the intercept, it has eight coefficients"
+assert len(stress) == 118, "With 118 people, `lib.compare` finds the large gain"
+assert abs(fit.scale**0.5 - 1.5) < 0.1, "an SD of 1.5, much as it does in the stress data"
+assert np.ptp(splits.r_squared) > 0.5, "A test set of about 30 people is just too small"
+assert (np.bincount(fold)[1:] == 11).sum() == 2, "Two folds are a person short"
+assert by_hand.rmse > in_sample.rmse and by_hand.mae > in_sample.mae, "Both kinds of error have grown"
+assert np.allclose(by_hand, [cv.rmse, cv.mae, cv.r_squared]), "The numbers match, and the result also keeps the scores"
 running = [accuracy(stress.Stress[fold <= k], predicted[fold <= k]).rmse for k in range(6, 11)]
-assert np.ptp(running) < np.ptp(cv.folds.rmse) / 3 and np.ptp(cv.folds.r_squared) > 0.5
-assert (versions.iloc[1] < versions.iloc[0]).all() and (versions.iloc[0] < versions.iloc[2]).all()
-assert versions.iloc[0, 1] < 0 < versions.iloc[2, 1]
-assert deals.std() < splits.rmse.std() / 4 and deals.min() > in_sample.rmse
-assert (splits.rmse < in_sample.rmse).mean() > 0.05 and abs(loo.rmse - repeated.rmse) < 0.02
+assert np.ptp(running) < np.ptp(cv.folds.rmse) / 3, "The single folds jump about, while the running figure steadies"
+assert np.ptp(cv.folds.r_squared) > 0.5, "swings even more wildly"
+assert (versions.iloc[1] < versions.iloc[0]).all(), "errs in the other direction"
+assert (versions.iloc[0] < versions.iloc[2]).all(), "A mean squared correlation gives credit to pure noise"
+assert versions.iloc[0, 1] < 0, "for the shuffled scores is negative"
+assert versions.iloc[2, 1] > 0, "Yet the squared correlation awards it"
+assert deals.std() < splits.rmse.std() / 4, "Ten folds depend far less on the split than one hold-out does"
+assert deals.min() > in_sample.rmse, "the ten-fold estimates sit close together above it"
+assert (splits.rmse < in_sample.rmse).mean() > 0.05, "some fall below even the in-sample error"
+assert abs(loo.rmse - repeated.rmse) < 0.02, "is close to the"
 means = studies.mean()
-assert means["In sample"] < means["True"] - 0.06 and abs(means["Cross-validated"] - means["True"]) < 0.04
-assert studies["Cross-validated"].std() > 3 * max(deals.std(), studies["True"].std())
-assert abs(studies["Cross-validated"].corr(studies["True"])) < 0.25
+assert means["In sample"] < means["True"] - 0.06, "the in-sample error is too hopeful"
+assert abs(means["Cross-validated"] - means["True"]) < 0.04, "on average it has removed the optimism"
+assert studies["Cross-validated"].std() > 3 * deals.std(), "which is far more than the"
+assert studies["Cross-validated"].std() > 3 * studies["True"].std(), "centre on them but are spread much more widely"
+assert abs(studies["Cross-validated"].corr(studies["True"])) < 0.25, "Nor can the estimate tell whether your particular coefficients were lucky"
 
 # %% [markdown]
 # (sec-cv-comparing-models)=
@@ -607,18 +617,29 @@ print(f"Cross-validated R²: {accuracy(symptom, honest).r_squared:.2f}")
 
 # %% tags=["claims"]
 rmse = {name: result.rmse for name, result in results.items()}
-assert rmse["Baseline"] > rmse["Additive"] > rmse["Interaction"] < rmse["Full"]
-assert 0 < fit.rsquared - lib.ols(candidates["Interaction"], stress).rsquared < 0.01
-assert -0.03 < results["Baseline"].r_squared < 0
+assert rmse["Baseline"] > rmse["Additive"], "The predictions improve as we add anxiety and support"
+assert rmse["Additive"] > rmse["Interaction"], "and again with their interaction"
+assert rmse["Interaction"] < rmse["Full"], "they get worse in the full model"
+assert 0 < fit.rsquared - lib.ols(candidates["Interaction"], stress).rsquared < 0.01, "raise the in-sample $R^2$ by less than .01"
+assert -0.03 < results["Baseline"].r_squared < 0, "is slightly negative because even a mean has to be estimated"
 third, last = comparison.iloc[2], comparison.iloc[3]
-assert np.isclose(third.estimate, change.mean()) and change.mean() < 0 and third.std_error > change.sem()
-assert third.low < 0 < third.high and last.low > 0 and last.std_error < third.std_error / 2
-assert found.iloc[0, 0] > 0.3 and found.iloc[1, 0] < 0.06 and found.iloc[1, 1] < 0.1 and found.iloc[1, 2] > 0.6
-assert lib.ols(candidates["Interaction"], stress).pvalues["Anxiety:Support"] < 0.01
-assert (courses.prof.value_counts() > 2).mean() > 0.5
-assert by_course.r_squared > 0.05 and abs(by_person.r_squared) < 0.02
-assert np.allclose(held_out, predicted)
-assert accuracy(symptom, leaky).r_squared > 0.2 and accuracy(symptom, honest).r_squared < 0
+assert np.isclose(third.estimate, change.mean()), "`lib.compare` finds the same mean change"
+assert change.mean() < 0, "The mean change is negative"
+assert third.std_error > change.sem(), "with its larger standard error"
+assert third.low < 0 < third.high, "includes zero, so although the interaction model is our best bet"
+assert last.low > 0, "The last row's whole interval lies above zero"
+assert last.std_error < third.std_error / 2, "most of the noise cancels"
+assert found.iloc[0, 0] > 0.3, "A t test on repeated folds raises false alarms"
+assert found.iloc[1, 0] < 0.06, "That caution has a high price"
+assert found.iloc[1, 1] < 0.1, "it almost always misses the modest one"
+assert found.iloc[1, 2] > 0.6, "finds the large gain in"
+assert lib.ols(candidates["Interaction"], stress).pvalues["Anxiety:Support"] < 0.01, "the ordinary test of its coefficient, which is far more sensitive"
+assert (courses.prof.value_counts() > 2).mean() > 0.5, "Most instructors appear several times"
+assert by_course.r_squared > 0.05, "The model seemed to have some modest skill"
+assert abs(by_person.r_squared) < 0.02, "for new instructors it has next to none"
+assert np.allclose(held_out, predicted), "This is the RMSE that we got by hand"
+assert accuracy(symptom, leaky).r_squared > 0.2, "This would be an exciting result"
+assert accuracy(symptom, honest).r_squared < 0, "Now the model does worse than guessing the mean"
 
 # %% [markdown]
 # ## Exercises
@@ -736,11 +757,13 @@ lib.apa.table(act)
 # :::
 
 # %% tags=["claims"]
-assert max(by_k, key=by_k.get) == 2 and abs(by_k[5] - by_k[20]) < 0.04
-assert np.isclose(shortcut, loo.rmse)
-assert new.rmse > 1.3 * known.rmse and (sleep.Subject.value_counts() == 10).all()
-assert act.rmse.idxmax() == "All interactions"
-assert 0 < act.r_squared.iloc[1] - act.r_squared.iloc[0] < 0.04
+assert max(by_k, key=by_k.get) == 2, "Two folds give the largest error"
+assert abs(by_k[5] - by_k[20]) < 0.04, "From five folds upwards, the choice makes little difference"
+assert np.isclose(shortcut, loo.rmse), "The two agree, so one fit can do the work"
+assert new.rmse > 1.3 * known.rmse, "The error is much larger, because people differ"
+assert (sleep.Subject.value_counts() == 10).all(), "each person's reaction time was measured on ten days"
+assert act.rmse.idxmax() == "All interactions", "yet it has the largest error in new people"
+assert 0 < act.r_squared.iloc[1] - act.r_squared.iloc[0] < 0.04, "Error was slightly lower with age, education and gender added"
 
 # %% [markdown]
 # ## Take-aways

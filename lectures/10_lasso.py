@@ -311,9 +311,9 @@ blue = lib.lasso(formula, study)
 # %% [markdown]
 # <!-- slide: A penalty worsens the fit to the sample and, up to a point, improves prediction -->
 #
-# Move the slider from zero upwards, and watch the slopes disappear. What happens to the fit in our study, and what happens in the {eval}`f"{len(others):,}"` other people?
+# Look at how the slopes in {numref}`fig-lasso-explorer` disappear as the penalty grows from 0 to 1. What happens to the fit in our study, and what happens in the {eval}`f"{len(others):,}"` other people?
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-lasso-explorer", "caption": "The slider sets the penalty. On the left are each item's lasso slope (blue bar) and OLS slope (grey dot). On the right is how well the model predicts our own 100 people, and the others."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-lasso-explorer", "caption": "The lasso as its penalty grows. On the left are each item's lasso slope (blue bar) and OLS slope (grey dot). On the right is how well the model predicts our own 100 people, and the others."}}
 stops = [0, 0.02, 0.05, 0.08, 0.12, 0.16, 0.2, 0.3, 0.4, 0.6, 0.8, 1]
 inside, outside = (
     pd.Series({stop: r_squared(data.N4, blue.predict(data, stop)) for stop in stops})
@@ -662,56 +662,76 @@ print(f"Significant in fresh data:                  {np.mean(fresh):.0%}")
 # We have also asked two kinds of question. The earlier chapters were about inference, which asks how far chance could have moved an estimate, and answers with intervals and tests. The last three were about machine learning, which asks how well a model predicts new cases, and answers with held-out error. The same regression can serve either purpose, so it helps to decide which you are after before you fit it.
 
 # %% tags=["claims"]
-assert ols.rsquared > r_squared(others.N4, ols.predict(others)) + 0.2
+assert ols.rsquared > r_squared(others.N4, ols.predict(others)) + 0.2, "Much of that fine fit disappears when the model meets new people"
 slope = np.mean(z * blueness)
 for penalty in 0, 0.3, 0.6, 0.9:
-    assert abs(tries[np.argmin(misfit + penalty * abs(tries))] - shrink(slope, penalty)) < 0.006
-assert 0.6 < slope < 0.9
-assert abs(tries[np.argmin(misfit + 0.5 * tries**2 / 2)] - slope / 1.5) < 0.006
-assert abs(touches["Lasso"][1]) < 1e-9 and touches["Ridge"].min() > 0.1
-assert np.allclose(both["By hand"], both["lib"], atol=1e-5) and 1 < np.count_nonzero(slopes) < 7
+    assert abs(tries[np.argmin(misfit + penalty * abs(tries))] - shrink(slope, penalty)) < 0.006, "The penalty comes straight off the slope, until nothing is left"
+assert 0.6 < slope < 0.9, "0.6 takes off 0.6, but a penalty larger than the slope"
+assert abs(tries[np.argmin(misfit + 0.5 * tries**2 / 2)] - slope / 1.5) < 0.006, "With one predictor, that divides the slope by"
+assert abs(touches["Lasso"][1]) < 1e-9, "a diamond at its corner, where slope 2 is zero"
+assert touches["Ridge"].min() > 0.1, "at a point where neither slope is zero"
+assert np.allclose(both["By hand"], both["lib"], atol=1e-5), "The two columns agree"
+assert 1 < np.count_nonzero(slopes) < 7, "and the rest have a slope of exactly zero"
 stress_fit = lib.ols("Stress ~ " + terms, stress)
-assert np.allclose(coefs["0"], stress_fit.params[coefs.index], atol=1e-6)
-assert abs(stress_lasso.path.r_squared[99] - stress_fit.rsquared) < 1e-4
-assert stress_lasso.path.r_squared.is_monotonic_increasing
-assert stress_lasso.path.nonzero[::11].is_monotonic_increasing
+assert np.allclose(coefs["0"], stress_fit.params[coefs.index], atol=1e-6), "The first column is OLS"
+assert abs(stress_lasso.path.r_squared[99] - stress_fit.rsquared) < 1e-4, "climbs to its OLS value of"
+assert stress_lasso.path.r_squared.is_monotonic_increasing, "it always favours the smallest penalty"
+assert stress_lasso.path.nonzero[::11].is_monotonic_increasing, "slopes get cheaper, more of them become non-zero"
 standardised = stress_lasso.coefs[X.columns] * stress_lasso.scales
-assert standardised.iloc[1].abs().idxmax() == X.corrwith(stress.Stress).abs().idxmax() == "Support"
-assert ((standardised.min() < -0.01) & (standardised.max() > 0.01)).any()
-assert r_squared(stress.Stress, stress_lasso.predict(stress, 0.1)) > 0.75 * stress_fit.rsquared
-assert standardised.iloc[-1].abs().sum() > 2.5 * abs(slopes).sum()
-assert abs(coefs.loc["group[T.Tx]", "exp(−4)"]) < abs(coefs.loc["group[T.Tx]", "0"])
-assert np.allclose(coefs["1.5"], [stress.Stress.mean()] + [0] * 7)
-assert abs(stress_lasso.path.penalty[0] - 1) < 0.1
+assert standardised.iloc[1].abs().idxmax() == X.corrwith(stress.Stress).abs().idxmax() == "Support", "Support is the first to leave zero, because it has the strongest"
+assert ((standardised.min() < -0.01) & (standardised.max() > 0.01)).any(), "later come back with the opposite sign"
+assert r_squared(stress.Stress, stress_lasso.predict(stress, 0.1)) > 0.75 * stress_fit.rsquared, "a few modest slopes deliver most of the fit"
+assert standardised.iloc[-1].abs().sum() > 2.5 * abs(slopes).sum(), "At the far right the lines fan out"
+assert abs(coefs.loc["group[T.Tx]", "exp(−4)"]) < abs(coefs.loc["group[T.Tx]", "0"]), "the slope for group has shrunk from"
+assert np.allclose(coefs["1.5"], [stress.Stress.mean()] + [0] * 7), "In the last column only the intercept is left"
+assert abs(stress_lasso.path.penalty[0] - 1) < 0.1, "That first happens at a penalty near 1 here"
 rescaled = lib.lasso("Stress ~ " + terms, stress.assign(Stress=100 * stress.Stress))
-assert np.isclose(rescaled.path.penalty[0], 100 * stress_lasso.path.penalty[0])
-assert lib.source("stress").label != "real" or round(coefs.loc["group[T.Tx]", "exp(−4)"], 4) == -0.0217
-assert squared_bias[0] < 0.02 * total[0] and total.min() < total[0] / 2 and total[-1] > total[0]
-assert inside.is_monotonic_decreasing and outside.max() > max(outside[0], outside[1]) + 0.03
-assert ols_slopes.abs().max() < 0.7 and -0.1 < outside[1] < 0 and not blue.coef(1)[items].any()
-assert np.count_nonzero(blue.coef(cv.penalty_1se)[items]) < len(kept) and kept.index[0] == "N3"
+assert np.isclose(rescaled.path.penalty[0], 100 * stress_lasso.path.penalty[0]), "If we multiplied the stress scores by 100"
+assert lib.source("stress").label != "real" or round(coefs.loc["group[T.Tx]", "exp(−4)"], 4) == -0.0217, "where the solution is −0.0217"
+assert squared_bias[0] < 0.02 * total[0], "practically all of it variance"
+assert total.min() < total[0] / 2, "Their total dips well below its OLS value"
+assert total[-1] > total[0], "until the penalty is worse than having none"
+assert inside.is_monotonic_decreasing, "Raising the penalty never improves the fit in our study"
+assert outside.max() > max(outside[0], outside[1]) + 0.03, "and, up to a point, improves prediction"
+assert ols_slopes.abs().max() < 0.7, "each item's lasso slope (blue bar) and OLS slope (grey dot)"
+assert -0.1 < outside[1] < 0, "It ends just below zero"
+assert not blue.coef(1)[items].any(), "a model with no slopes predicts our sample's mean"
+assert np.count_nonzero(blue.coef(cv.penalty_1se)[items]) < len(kept), "you would give up some accuracy for a shorter questionnaire"
+assert kept.index[0] == "N3", "the largest belongs to mood swings"
 at_minimum = r_squared(others.N4, blue.predict(others, cv.penalty_min))
-assert at_minimum > max(outside[0], r_squared(others.N4, blue.predict(others, cv.penalty_1se))) + 0.03
-assert nested.rmse < plain.rmse and contest.low["Lasso"] < 0 < contest.high["Lasso"]
-assert abs(r_squared(study.N4, predicted) - nested.r_squared) < 0.1
-assert np.allclose(tuned.coef_, blue.coef(tuned.alpha_)[items] * blue.scales, atol=2e-3)
-assert abs(tuned.alpha_ - cv.penalty_min) > 0.001
+assert at_minimum > outside[0] + 0.03, "its model does predict the other people better"
+assert at_minimum > r_squared(others.N4, blue.predict(others, cv.penalty_1se)) + 0.03, "In a small sample that sacrifice can be large"
+assert nested.rmse < plain.rmse, "The lasso has the smaller error (RMSE)"
+assert contest.low["Lasso"] < 0 < contest.high["Lasso"], "the change in mean squared error (ΔMSE) includes zero"
+assert abs(r_squared(study.N4, predicted) - nested.r_squared) < 0.1, "You can have both loops in one line"
+assert np.allclose(tuned.coef_, blue.coef(tuned.alpha_)[items] * blue.scales, atol=2e-3), "at any given penalty its slopes agree with ours"
+assert abs(tuned.alpha_ - cv.penalty_min) > 0.001, "it chooses a somewhat different penalty"
 rivals = {name: lib.cross_validate(formula, study, fold_of, model=make_pipeline(StandardScaler(), model))
           for name, model in models.items()}
-assert np.allclose([each.r_squared for each in rivals.values()], list(scores.values()), atol=1e-3)
-assert abs(scores["Lasso"] - r_squared(study.N4, predicted)) > np.ptp(list(scores.values()))
-assert lib.compare(*rivals.values(), rivals["Lasso"]).p_value.min() > 0.05
-assert coefs["0"]["Support"] > 0 and raw[["Anxiety", "Support"]].min().min() > 0
-assert versions.Raw["Anxiety:Support"] >= 0 > max(versions.Centred["Anxiety:Support"], coefs["0"]["Anxiety:Support"])
-assert versions.Centred["Anxiety:Treated" if versions.Centred.iloc[-1] != 0 else "Anxiety"] == 0
+assert np.allclose([each.r_squared for each in rivals.values()], list(scores.values()), atol=1e-3), "handing it to `cross_val_predict` makes a nested cross-validation"
+assert abs(scores["Lasso"] - r_squared(study.N4, predicted)) > np.ptp(list(scores.values())), "a wider gap between this lasso and the one in our own"
+assert lib.compare(*rivals.values(), rivals["Lasso"]).p_value.min() > 0.05, "The three scores are too close for 100 people to separate"
+assert coefs["0"]["Support"] > 0, "its positive slope for support"
+assert raw.Anxiety.min() > 0, "an anxiety score of zero, lower than anyone here"
+assert raw.Support.min() > 0, "A product of two positive scores rises with both"
+assert coefs["0"]["Anxiety:Support"] < 0, "whose OLS slope was negative"
+assert versions.Centred["Anxiety:Support"] < 0, "The centred model finds that negative slope"
+assert versions.Raw["Anxiety:Support"] >= 0, "whereas the raw model"
+assert versions.Centred["Anxiety:Treated" if versions.Centred.iloc[-1] != 0 else "Anxiety"] == 0, "the lasso does not know that a product belongs with its parts"
 covariates = lib.ols("N4 ~ age + C(gender)", study)
-assert np.count_nonzero(survivors) == 3 and np.allclose(adjusted.predict(study, 5), covariates.fittedvalues)
+assert np.count_nonzero(survivors) == 3, "All the items have gone, but age and gender"
+assert np.allclose(adjusted.predict(study, 5), covariates.fittedvalues), "just the slopes that OLS would give them on their own"
 ranks = levels.loc[["rank[AsstProf]", "rank[AssocProf]", "rank[Prof]"]]
-assert np.sign(ranks).T.to_numpy().tolist() == [[-1, 0, 1], [0, 0, 1]]
-assert len(set(map(tuple, lists))) == 5
-assert stable.selected["A5"] > 0.8 and not any("A5" in each for each in lists)
-assert stable.selected["N3"] > 0.95 and stable.selected[kept.index].min() < 0.6
-assert np.mean(same) > 0.2 and abs(np.mean(fresh) - 0.05) < 0.025
+signs = np.sign(ranks).T.to_numpy().tolist()
+assert signs[0] == [-1, 0, 1], "all three ranks have different predictions, with associate professors as the baseline"
+assert signs[1] == [0, 0, 1], "at the larger one only full professors stand apart"
+assert len(set(map(tuple, lists))) == 5, "Every study has its own list"
+assert stable.selected["A5"] > 0.8, "A5 looks dependable here"
+assert not any("A5" in each for each in lists), "none of the five new studies kept it"
+assert stable.selected["N3"] > 0.95, "N3, the item about mood swings, is chosen in"
+assert stable.selected[kept.index].min() < 0.6, "and the item at the bottom in only"
+assert np.mean(same) > 0.2, "Testing what the lasso selected finds effects in pure noise"
+assert abs(np.mean(fresh) - 0.05) < 0.025, "In fresh data the rate falls back to about 5%"
 
 # %% [markdown]
 # ## Exercises
@@ -812,11 +832,13 @@ for rule, penalty in rules.items():
 # :::
 
 # %% tags=["claims"]
-assert np.allclose(shrink(three, 0.2), [0.6, -0.1, 0]) and not shrink(three, 0.8).any()
-assert errors[0] - errors.min() < (total[0] - total.min()) / 2
-assert np.mean(ridge_errors) < errors.min() - 0.03
-assert abs(accuracy["Minimum"] - accuracy["OLS"]) < 0.015 and 0 < accuracy["Minimum"] < 0.15
-assert sizes["One SE"] < sizes["Minimum"] and accuracy["One SE"] < accuracy["Minimum"]
+assert np.allclose(shrink(three, 0.2), [0.6, -0.1, 0]), "moves each slope 0.2 towards zero, which removes the third"
+assert not shrink(three, 0.8).any(), "keeps nothing once the penalty reaches the largest slope"
+assert errors[0] - errors.min() < (total[0] - total.min()) / 2, "The lasso loses most of its advantage over OLS"
+assert np.mean(ridge_errors) < errors.min() - 0.03, "is better suited to this world"
+assert abs(accuracy["Minimum"] - accuracy["OLS"]) < 0.015, "much as least squares did"
+assert 0 < accuracy["Minimum"] < 0.15, "predicted age weakly in 700 held-out adults"
+assert sizes["One SE"] < sizes["Minimum"] and accuracy["One SE"] < accuracy["Minimum"], "the one-SE rule buys its shorter list with worse predictions"
 
 # %% [markdown]
 # ## Take-aways

@@ -54,7 +54,7 @@ lib.diagram({x: (0, 0), y: (2, 0), m: (1, 1)}, [(x, y), (m, (x, y))]);
 # (sec-survey-export)=
 # ## Reading a survey export
 #
-# We do not have the authors' raw file, so to give you something to practise on, the next cell writes their real scores out in the layout that Qualtrics uses. The ids and the headers are our own work, and so are two made-up rows, marked as previews, which imitate a researcher trying out her survey. You do not need to study this cell, because your survey tool will do its job for you. Like every file in this chapter, the export goes into your working folder, which is normally the one that holds your notebook.
+# We do not have the authors' raw file, so to give you something to practise on, we use a few lines of code to write their real scores out in the layout that Qualtrics uses. The ids and the headers are our own work, and so are two made-up rows, marked as previews, which imitate a researcher trying out her survey. You do not need to study that code, because your survey tool will do the job for you. Like every file in this chapter, the export goes into your working folder, which is normally the one that holds your notebook.
 
 # %% tags=["hide-input"]
 real = lib.load("garcia")[["protest", "sexism", "liking"]]
@@ -246,7 +246,7 @@ lib.apa.table(top[["protest", "sexism", "liking", "cooks_distance"]],
 # %% [markdown]
 # All five are in the no-protest group and believe sexism to be widespread, yet they disagree completely about the lawyer. You will see two rules of thumb for a large distance. One is anything above 1, which nobody here approaches, and the other is anything above $4/n$, which flags a few people in almost every data set. It is more useful to look for cases that stand apart from the rest, and to find out what happens without them.
 #
-# To get a feel for this, the explorer adds one imaginary woman to the no-protest group. Try giving her an extreme rating while her sexism score is near the average of 5, and then move her to either end.
+# To get a feel for this, let us add one imaginary woman to the no-protest group, in {numref}`fig-practice-influence`. Suppose that she gives the lawyer the lowest possible rating. Compare what she does to the line when her sexism score is 5, which is near the average, with what she does when it is 3 or 7.
 #
 # <!-- slide: Influence takes both a large residual and leverage -->
 
@@ -588,36 +588,57 @@ print(lib.apa.result(omnibus))
 # %% tags=["claims"]
 from pathlib import Path
 
-assert np.array_equal(data[["cond", "sexism", "liking"]], real) and len(raw) == len(data) + 2
-assert np.array_equal(by_pandas, raw) and raw.liking.min() == -99
-assert pd.read_csv("protest_export.csv").select_dtypes("number").empty
-assert groups.mean().idxmin() == groups.std().idxmax() == "none"
-assert np.allclose([gain, f_squared, f_value], steps.iloc[-1][["delta_r_squared", "f_squared", "statistic"]].astype(float))
-assert gain > step2.rsquared and np.allclose([plain_f, plain_p], [f_value, steps.p_value.iloc[-1]]) and plain_p < 0.05
-assert np.corrcoef(step3.fittedvalues, step3.resid.abs())[0, 1] < -0.2 and step3.resid.skew() < -0.5
-assert top.index[0] == "R_086" and np.allclose([distance, distances.max()], top.cooks_distance.iloc[0]) and distance < 0.2
-assert (top.protest == "none").all() and top.sexism.min() > 5.7 and np.ptp(top.liking) == 6
-assert 0.45 < omnibus.statistic / f_value < 0.55 and 0.05 < omnibus.p_value < 0.06
-assert np.allclose([joint.statistic, joint.pvalue], [omnibus.statistic, omnibus.p_value])
-assert alarms["nonrobust"] > 0.08 and abs(alarms["HC3"] - 0.05) < 0.02
-assert min(p_without.values()) < 0.05 < max(p_without.values())
-assert (slopes.p_value < 0.05).tolist() == (slopes.estimate > 0).tolist() == [False, True, True]
-assert np.isclose(slopes.estimate[1], fit.params["center(sexism)"] + fit.params.iloc[-2])
-assert (gaps.p_value < 0.05).tolist() == [True, False, False] and gaps.p_value[0] > 0.04
-assert all((abs(data.sexism - score) <= 0.5).sum() > 30 for score in at["sexism"])
-assert np.ptp(means.estimate[:3]) < 0.1 and (differences.estimate[3:5] < -1).all()
-assert (differences.p_value[3:5] < 0.05).all() and (differences.high[3:5] > 0).sum() == 1
-assert np.allclose([predicted.predicted_mean, predicted.se_mean], [means.estimate[3:], means.std_error[3:]])
-assert np.isclose(contrast.effect[0], gaps.estimate[2])
-assert np.allclose(z_fit.params, betas.estimate) and np.allclose(betas.statistic[1:], fit.tvalues[1:])
-assert 2.7 < wrong_beta / betas.estimate.iloc[-2] < 3.3
-assert np.allclose(tests.iloc[:, 1], f_value) and np.isclose(tests.iloc[0, 0], tests.iloc[2, 0])
-assert abs(tests.iloc[3, 0] - tests.iloc[2, 0]) < 0.2 and type3.vif.max() > 2000
-assert np.allclose(plain_type3, type3.statistic) and np.allclose(uncentred.fittedvalues, step3.fittedvalues)
-assert (by_person.bse / by_course.bse).between(1.3, 1.7).all() and np.allclose(by_person.params, by_course.params)
-assert by_course.pvalues["beauty"] < 0.05 < lib.tidy(by_person).p_value["beauty"]
-assert np.allclose(simpler.bse, by_person.bse, rtol=0.1)
-assert all(Path(name).stat().st_size for name in ["protest_table.docx", "protest_figure.png", "protest_figure.pdf"])
+assert np.array_equal(data[["cond", "sexism", "liking"]], real), "so the rest are all real"
+assert len(raw) == len(data) + 2, "The two rows that we lost are the made-up ones"
+assert np.array_equal(by_pandas, raw), "You can tell pandas which lines to skip"
+assert raw.liking.min() == -99, "Nobody can give a rating of −99"
+assert pd.read_csv("protest_export.csv").select_dtypes("number").empty, "treat every column as text because of the words in them"
+assert groups.mean().idxmin() == "none", "the lawyer is liked a little less when she does not protest"
+assert groups.std().idxmax() == "none", "That group's ratings are also the most spread out"
+assert np.allclose([gain, f_squared, f_value], steps.iloc[-1][["delta_r_squared", "f_squared", "statistic"]].astype(float)), "The last row matches our arithmetic"
+assert gain > step2.rsquared, "more than the first two steps managed together"
+assert np.allclose([plain_f, plain_p], [f_value, steps.p_value.iloc[-1]]), "the larger model can test itself against the smaller"
+assert plain_p < 0.05, "although it was with classical errors"
+assert np.corrcoef(step3.fittedvalues, step3.resid.abs())[0, 1] < -0.2, "the model's misses are largest where it predicts low liking"
+assert step3.resid.skew() < -0.5, "our lowest ones fall below it"
+assert top.index[0] == "R_086", "one of the women named in the plot"
+assert np.allclose([distance, distances.max()], top.cooks_distance.iloc[0]), "`lib.augment` gives this for everyone"
+assert distance < 0.2, "anything above 1, which nobody here approaches"
+assert (top.protest == "none").all(), "All five are in the no-protest group"
+assert top.sexism.min() > 5.7, "and believe sexism to be widespread"
+assert np.ptp(top.liking) == 6, "yet they disagree completely about the lawyer"
+assert 0.45 < omnibus.statistic / f_value < 0.55, "no longer from our formula, has halved"
+assert 0.05 < omnibus.p_value < 0.06, "the omnibus test narrowly fails"
+assert np.allclose([joint.statistic, joint.pvalue], [omnibus.statistic, omnibus.p_value]), "`.wald_test_terms` then tests each term's coefficients together"
+assert alarms["nonrobust"] > 0.08, "the classical test raises too many false alarms"
+assert abs(alarms["HC3"] - 0.05) < 0.02, "while HC3 comes closer"
+assert min(p_without.values()) < 0.05 < max(p_without.values()), "One person is enough to carry the test to either side"
+assert (slopes.p_value < 0.05).tolist() == [False, True, True], "Two slopes are significant and one is not"
+assert (slopes.estimate > 0).tolist() == [False, True, True], "The two protest lines rise together. The no-protest line falls"
+assert np.isclose(slopes.estimate[1], fit.params["center(sexism)"] + fit.params.iloc[-2]), "the reference group's slope plus that group's product term"
+assert (gaps.p_value < 0.05).tolist() == [True, False, False], "only the one with individual protest is significant"
+assert gaps.p_value[0] > 0.04, "is significant, and only just"
+assert all((abs(data.sexism - score) <= 0.5).sum() > 30 for score in at["sexism"]), "both of which have plenty of women near them"
+assert np.ptp(means.estimate[:3]) < 0.1, "At 4.5 the three means are almost the same"
+assert (differences.estimate[3:5] < -1).all(), "liked over a point less than either protester"
+assert (differences.p_value[3:5] < 0.05).all(), "both comparisons with no protest are significant"
+assert (differences.high[3:5] > 0).sum() == 1, "One of their intervals just includes zero"
+assert np.allclose([predicted.predicted_mean, predicted.se_mean], [means.estimate[3:], means.std_error[3:]]), "`.get_prediction` gives the means with their standard errors"
+assert np.isclose(contrast.effect[0], gaps.estimate[2]), "Our weights subtract the last product from the one before it"
+assert np.allclose(z_fit.params, betas.estimate), "`lib.tidy` will do the same and keep our HC3 errors"
+assert np.allclose(betas.statistic[1:], fit.tvalues[1:]), "has the same *t* and *p* as the no-protest slope"
+assert 2.7 < wrong_beta / betas.estimate.iloc[-2] < 3.3, "This is about three times the right value"
+assert np.allclose(tests.iloc[:, 1], f_value), "The interaction's test is the same every time"
+assert np.isclose(tests.iloc[0, 0], tests.iloc[2, 0]), "Type II is not affected by centring"
+assert abs(tests.iloc[3, 0] - tests.iloc[2, 0]) < 0.2, "gets nearly the same answer as Type II"
+assert type3.vif.max() > 2000, "Here it is in the thousands"
+assert np.allclose(plain_type3, type3.statistic), "its Type III table only matches SPSS if you write"
+assert np.allclose(uncentred.fittedvalues, step3.fittedvalues), "the predictions and the interaction's test stay exactly the same"
+assert (by_person.bse / by_course.bse).between(1.3, 1.7).all(), "about half as large again as HC3's"
+assert np.allclose(by_person.params, by_course.params), "The coefficients are identical"
+assert by_course.pvalues["beauty"] < 0.05 < lib.tidy(by_person).p_value["beauty"], "is significant with HC3 but no longer once we allow"
+assert np.allclose(simpler.bse, by_person.bse, rtol=0.1), "The two are close when there are many clusters"
+assert all(Path(name).stat().st_size for name in ["protest_table.docx", "protest_figure.png", "protest_figure.pdf"]), "You will find the three files beside"
 
 # %% [markdown]
 # ## Exercises
@@ -742,12 +763,15 @@ anger_table
 # :::
 
 # %% tags=["claims"]
-assert first.nobs > second.nobs and (shared.n == second.nobs).all()
-assert ceiling["rating"].pvalues["x:treated"] < 0.001 and ceiling["rating"].params["x:treated"] < 0
-assert ceiling["feeling"].pvalues["x:treated"] > 0.05
-assert added_on.pvalues["treated:income"] < 0.001 and abs(crossed.tvalues["treated:income"]) < 2
-assert anger_tests["nonrobust"].p_value < 0.05 < anger_tests["HC3"].p_value
-assert (anger_slopes.estimate > 0).tolist() == [True, False, False]
+assert first.nobs > second.nobs, "because some did not report their education or language"
+assert (shared.n == second.nobs).all(), "has refitted the first model to the smaller group"
+assert ceiling["rating"].pvalues["x:treated"] < 0.001, "The ratings show a clear interaction"
+assert ceiling["rating"].params["x:treated"] < 0, "no room to go higher, which flattens their line"
+assert ceiling["feeling"].pvalues["x:treated"] > 0.05, "interaction that the feelings do not have"
+assert added_on.pvalues["treated:income"] < 0.001, "With age merely added, income appears to moderate the treatment"
+assert abs(crossed.tvalues["treated:income"]) < 2, "the false interaction shrinks to about zero"
+assert anger_tests["nonrobust"].p_value < 0.05 < anger_tests["HC3"].p_value, "the classical test is significant and the robust one is not"
+assert (anger_slopes.estimate > 0).tolist() == [True, False, False], "slope is positive only when the lawyer does not protest"
 
 # %% [markdown]
 # ## Take-aways

@@ -484,11 +484,11 @@ def flawed_study(confounding, reliability, n=5000):
 
 
 # %% [markdown]
-# The analysis sees only the noisy measure of the mediator, and it never sees `hidden`. The explorer starts with no confounding and perfect reliability. Try raising the confounding first, then put it back and lower the reliability. Which of the three estimates stays near the truth?
+# The analysis sees only the noisy measure of the mediator, and it never sees `hidden`. In {numref}`fig-flawed-mediation`, begin with no confounding and perfect reliability. Compare that first with strong confounding alone, and then with low reliability alone. Which of the three estimates stays near the truth?
 #
 # <!-- slide: Confounding and noise move the split, while the total stays put -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-flawed-mediation", "caption": "Estimates and 95% intervals from a simulated experiment, beside the true effects. The sliders set the confounder's strength and the mediator's reliability."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-flawed-mediation", "caption": "Estimates and 95% intervals from a simulated experiment, beside the true effects, as the confounder's strength and the mediator's reliability vary."}}
 def draw(confounding, reliability):
     found = flawed_study(confounding, reliability).summary()
     fig, ax = plt.subplots(figsize=(5.6, 2.8))
@@ -507,9 +507,9 @@ sliders = {"Confounding": [0, 0.3, 0.6, 0.9], "Reliability": [0.4, 0.6, 0.8, 1]}
 lib.explore(draw, sliders, start=[0, 1])
 
 # %% [markdown]
-# In {numref}`fig-flawed-mediation`, a confounder of strength 0.6 raises the indirect effect to {eval}`f"{flawed_study(0.6, 1).estimate.iloc[0]:.2f}"` and takes the difference from the direct effect, so that the mediator seems to explain nearly everything. (One that pushed the mediator and the outcome in opposite directions would lower it.) With no confounder, a reliability of 0.6 shrinks the indirect effect to {eval}`f"{flawed_study(0, 0.6).estimate.iloc[0]:.2f}"`, and the direct effect gains what it loses. Only the total effect, which randomisation protects, stays near the truth throughout.
+# In this experiment, a confounder of strength 0.6 raises the indirect effect to {eval}`f"{flawed_study(0.6, 1).estimate.iloc[0]:.2f}"` and takes the difference from the direct effect, so that the mediator seems to explain nearly everything. (One that pushed the mediator and the outcome in opposite directions would lower it.) With no confounder, a reliability of 0.6 shrinks the indirect effect to {eval}`f"{flawed_study(0, 0.6).estimate.iloc[0]:.2f}"`, and the direct effect gains what it loses. Only the total effect, which randomisation protects, stays near the truth throughout.
 #
-# At some settings the two biases happen to cancel, but in a real study you would have no way of knowing. Notice also how short the intervals are while they miss, since the bootstrap measures only sampling error. Your best protection comes before you collect the data: choose a reliable measure of the mediator, take it before the outcome, and measure the likely confounders before the treatment, so that you can add them to your formulas.
+# In some combinations the two biases happen to cancel, but in a real study you would have no way of knowing. Notice also how short the intervals are while they miss, since the bootstrap measures only sampling error. Your best protection comes before you collect the data: choose a reliable measure of the mediator, take it before the outcome, and measure the likely confounders before the treatment, so that you can add them to your formulas.
 #
 # <!-- slide: Check yourself -->
 #
@@ -547,46 +547,60 @@ path_b = lib.tidy(y_robust).loc["respappr"]
 # :::
 
 # %% tags=["claims"]
-assert (garcia.groupby("prot2")[["respappr", "liking"]].mean().diff().iloc[1] > 0).all()
-assert f"{round(a, 2) * round(b, 2):.2f}" == f"{a * b:.2f}"
-assert direct < 0 < total < a * b
-assert np.allclose(simple.estimate, [a * b, direct, total]) and np.isclose(a * b + direct, total)
-assert np.allclose([indirect(x, m, y), quick_indirect(x, m, y, -1)], a * b)
-assert low > 0.2 and high - a * b > a * b - low and stats.skew(replicates) > 0.1
+assert (garcia.groupby("prot2")[["respappr", "liking"]].mean().diff().iloc[1] > 0).all(), "Both means are higher in the second row"
+assert f"{round(a, 2) * round(b, 2):.2f}" == f"{a * b:.2f}", "so by this route protesting adds"
+assert direct < 0 < total < a * b, "slightly negative, which is why the indirect part is larger"
+assert np.allclose(simple.estimate, [a * b, direct, total]), "The estimates are the three that we found by hand"
+assert np.isclose(a * b + direct, total), "They are the same, and they always will be"
+assert np.isclose(indirect(x, m, y), a * b), "the answer matches the one we had before"
+assert np.isclose(quick_indirect(x, m, y, -1), a * b), "a quicker version of `indirect`"
+assert low > 0.2, "is well clear of zero"
+assert high - a * b > a * b - low, "reaches a little further above the estimate than below it"
+assert stats.skew(replicates) > 0.1, "leans a little, with a longer tail on the right"
 limits = simple.summary()[["low", "high"]].to_numpy()
-assert np.allclose([[low, high], [scipy_low, scipy_high]], limits[0], atol=0.035)
-assert limits[1, 0] < 0 < limits[1, 1] and limits[2, 0] > 0
-assert path_a.low > 0 and path_b.low > 0
-assert set(simple.summary().method) == {"percentile"}
+assert np.allclose([low, high], limits[0], atol=0.035), "The first interval differs slightly from ours"
+assert np.allclose([scipy_low, scipy_high], limits[0], atol=0.035), "SciPy can bootstrap the function that we wrote"
+assert limits[1, 0] < 0 < limits[1, 1], "we cannot even say which way that effect goes"
+assert limits[2, 0] > 0, "and a positive total effect"
+assert path_a.low > 0, "rated the lawyer's response as more appropriate when she protested"
+assert path_b.low > 0, "With condition held constant, appropriateness predicted liking"
+assert set(simple.summary().method) == {"percentile"}, "with percentile intervals from 9,999 bootstrap resamples"
 small = lib.mediation(["m ~ x", "y ~ x + m"], simulate(98, np.random.default_rng(1)), "x", rng=1)
-assert "expanded" in str(lib.apa.table(small))
-assert 0.04 < alarms["Percentile"] < 0.07 and alarms["BCa"] > alarms["Percentile"] + 0.015
-assert (parallel.summary().low.iloc[:2] > 0).all()
+assert "expanded" in str(lib.apa.table(small)), "and the note under the table calls it"
+assert 0.04 < alarms["Percentile"] < 0.07, "So we use the percentile interval to test an indirect effect"
+assert alarms["BCa"] > alarms["Percentile"] + 0.015, "With no indirect effect, BCa finds one too often"
+assert (parallel.summary().low.iloc[:2] > 0).all(), "Both intervals leave out zero. The route through anger"
 to_anger = lib.ols("anger ~ prot2 + respappr", garcia).params["respappr"]
 from_anger = lib.ols(outcome, garcia).params["anger"]
-assert lib.ols("anger ~ prot2", garcia).params["prot2"] < 0 and from_anger < 0
+assert lib.ols("anger ~ prot2", garcia).params["prot2"] < 0 and from_anger < 0, "protesting lowered anger, and angrier readers liked Catherine less"
 chain = serial.estimate.iloc[2]
-assert np.isclose(chain, a * to_anger * from_anger)
-assert np.isclose(parallel.estimate.iloc[0] + chain, a * b)
-assert np.isclose(serial.estimate.iloc[1] + chain, parallel.estimate.iloc[1])
-assert np.isclose(serial.estimate["total indirect"], parallel.estimate["total indirect"])
-assert (effects.low > 0).all() and effects.low.iloc[3] < 0.1
-assert np.allclose([a3 * b_moderated, index(x, garcia.sexism, m, y)], effects.estimate.iloc[3])
-assert np.allclose(by_hand.confidence_interval, effects[["low", "high"]].iloc[3], atol=0.04)
-assert np.allclose(np.diff(line.estimate) / np.diff(beliefs), a3 * b_moderated)
-assert line.low.iloc[0] < 0 and (line.low.iloc[2:] > 0).all()
+assert np.isclose(chain, a * to_anger * from_anger), "The new third row multiplies the three slopes"
+assert np.isclose(parallel.estimate.iloc[0] + chain, a * b), "credited to appropriateness when that was our only mediator"
+assert np.isclose(serial.estimate.iloc[1] + chain, parallel.estimate.iloc[1]), "and to anger in the parallel model"
+assert np.isclose(serial.estimate["total indirect"], parallel.estimate["total indirect"]), "The total indirect effect is the same in both"
+assert (effects.low.iloc[:3] > 0).all(), "All three conditional effects are significant here"
+assert 0 < effects.low.iloc[3] < 0.1, "that interval leaves out zero, if only just"
+assert np.isclose(a3 * b_moderated, effects.estimate.iloc[3]), "We can work it out from two fits"
+assert np.isclose(index(x, garcia.sexism, m, y), effects.estimate.iloc[3]), "Here is the index"
+assert np.allclose(by_hand.confidence_interval, effects[["low", "high"]].iloc[3], atol=0.04), "Any effect in this chapter can be bootstrapped by writing a function"
+assert np.allclose(np.diff(line.estimate) / np.diff(beliefs), a3 * b_moderated), "The indirect effect is now a line, and its slope is"
+assert line.low.iloc[0] < 0, "At the far left the band includes zero"
+assert (line.low.iloc[2:] > 0).all(), "and lies above zero elsewhere"
 ranges = garcia.groupby("prot2").sexism
-assert ranges.min().max() <= 4 and ranges.max().min() >= 6.6
-assert power.loc[100, "Indirect"] < 0.75 and power.loc[150, "Indirect"] > 0.8
-assert power.loc[150, "Indirect"] - power.loc[150, "Total"] > 0.1
-assert power.loc[150, "Indirect"] - power.loc[150, "Direct"] > 0.5
-assert backwards.summary().low.iloc[0] > 0.05
+assert ranges.min().max() <= 4 and ranges.max().min() >= 6.6, "where there are readers from both conditions"
+assert power.loc[100, "Indirect"] < 0.75, "100 people fall well short of the usual target"
+assert power.loc[150, "Indirect"] > 0.8, "while 150 are enough"
+assert power.loc[150, "Indirect"] - power.loc[150, "Total"] > 0.1, "that rule would throw away many real findings"
+assert power.loc[150, "Indirect"] - power.loc[150, "Direct"] > 0.5, "most of them would make the announcement"
+assert backwards.summary().low.iloc[0] > 0.05, "with a narrow interval, an indirect effect that does not exist"
 clean, confounded, noisy = (flawed_study(*each).summary() for each in [(0, 1), (0.6, 1), (0, 0.6)])
-assert np.allclose(clean.estimate, [0.3, 0.3, 0.6], atol=0.07)
-assert confounded.low.iloc[0] > 0.45 and confounded.estimate["direct"] < 0.12
-assert noisy.high.iloc[0] < 0.25 and noisy.low["direct"] > 0.3
-assert abs(flawed_study(0.9, 0.4).estimate["total"] - 0.6) < 0.1
-assert abs(flawed_study(0.6, 0.6).estimate.iloc[0] - 0.3) < 0.05
+assert np.allclose(clean.estimate, [0.3, 0.3, 0.6], atol=0.07), "whose true indirect and direct effects are both 0.3"
+assert confounded.low.iloc[0] > 0.45, "a confounder of strength 0.6 raises the indirect effect"
+assert confounded.estimate["direct"] < 0.12, "the mediator seems to explain nearly everything"
+assert noisy.high.iloc[0] < 0.25, "a reliability of 0.6 shrinks the indirect effect"
+assert noisy.low["direct"] > 0.3, "the direct effect gains what it loses"
+assert abs(flawed_study(0.9, 0.4).estimate["total"] - 0.6) < 0.1, "which randomisation protects, stays near the truth throughout"
+assert abs(flawed_study(0.6, 0.6).estimate.iloc[0] - 0.3) < 0.05, "the two biases happen to cancel"
 
 # %% [markdown]
 # ## Exercises
@@ -685,11 +699,12 @@ print(f"Percentile: {rare['Percentile']:.1%}, BCa: {rare['BCa']:.1%}")
 # :::
 
 # %% tags=["claims"]
-assert (kinds.summary().filter(like="indirect", axis=0).low > 0).all()
-assert second_link.low.iloc[-1] < 0 and second_link.high.iloc[-1] > 0.3
-assert np.allclose(cancelling.estimate, [0.2, -0.2, 0], atol=0.08)
-assert (cancelling.summary().low * cancelling.summary().high > 0).tolist() == [True, True, False]
-assert rare.max() < 0.025
+assert (kinds.summary().filter(like="indirect", axis=0).low > 0).all(), "the reference level, and both intervals leave out zero"
+assert second_link.low.iloc[-1] < 0, "The interval includes zero, so we have no clear evidence"
+assert second_link.high.iloc[-1] > 0.3, "the upper limit leaves room for a sizeable change"
+assert np.allclose(cancelling.estimate, [0.2, -0.2, 0], atol=0.08), "the estimates are close to all three"
+assert (cancelling.summary().low * cancelling.summary().high > 0).tolist() == [True, True, False], "stopped at the total effect would have missed both routes"
+assert rare.max() < 0.025, "Both rates are far below 5%"
 
 # %% [markdown]
 # ## Take-aways
