@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from ..course import FENCED
+
 EVAL = re.compile(r"(?<!`` ){eval}`([^`]+)`")
 SYMBOL = re.compile(r"(?<![A-Za-z_\\])(ab|[bdfFMnNprRt]|S[DE])(?=²?(\([\d.,  ]+\))? \\?[=<>] )")
-PROSE, CLAIMS = "prose", "claims"  # cell tags
+PROSE, CLAIMS, SKIPPED = "prose", "claims", "skip-execution"  # cell tags
 
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
@@ -25,20 +27,35 @@ def texts(cell: NotebookNode) -> Iterator[tuple[NotebookNode, str]]:
             yield options, key
 
 
+def roles(text: str) -> list[re.Match[str]]:
+    """The {eval} roles in a text, apart from those that a listing only quotes."""
+    listings = [
+        range(*block.span())
+        for block in FENCED.finditer(text)
+        if block[2] != ":" and re.match(r"{code|(?!{)", block[3])
+    ]
+    return [role for role in EVAL.finditer(text) if not any(role.start() in r for r in listings)]
+
+
 def expressions(cell: NotebookNode) -> list[str]:
-    found = (code for holder, key in texts(cell) for code in EVAL.findall(holder[key]))
-    return [code.replace("\n", " ") for code in found]
+    found = (role[1] for holder, key in texts(cell) for role in roles(holder[key]))
+    return [code.replace("\n", " ").strip() for code in found]
+
+
+def is_run(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and not has_tag(cell, SKIPPED)
 
 
 def runnable(page: NotebookNode) -> list[NotebookNode]:
     """A page's code cells, and in each paragraph's place a cell that prints its numbers."""
     cells = []
     for cell in page.cells:
-        if cell.cell_type == "code":
+        if is_run(cell):
             tags = [tag for tag in (CLAIMS, "raises-exception") if has_tag(cell, tag)]
+            kept = {"tags": tags, "execute": cell.metadata.get("execute")}
             # Under nbval a semicolon hides nothing.
-            source = re.sub(r";\s*$", "\npass", cell.source)
-            cells.append(new_code_cell(source, metadata={"tags": tags} if tags else {}))
+            source = re.sub(r"\A(?!%%)((?s:.*));\s*$", r"\1\npass", cell.source)
+            cells.append(new_code_cell(source, metadata={k: v for k, v in kept.items() if v}))
         if found := expressions(cell):
             source = "\n".join(f"print({code})" for code in found)
             cells.append(new_code_cell(source, metadata={"tags": [PROSE]}))
@@ -56,20 +73,25 @@ def printed(cell: NotebookNode) -> list[str]:
     return values
 
 
+def as_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>$|&{}])", r"\\\1", text)
+
+
 def as_markdown(text: str) -> str:
     """A value as plain text, but for APA's statistical symbols, which go in italics."""
-    return SYMBOL.sub(r"*\1*", re.sub(r"([\\`*_\[\]<>$|&{}])", r"\\\1", text))
+    return SYMBOL.sub(r"*\1*", as_text(text))
 
 
 def filled(text: str, values: Iterator[str], quote: Callable[[str], str]) -> str:
-    return EVAL.sub(lambda _: quote(next(values)), text)
+    starts = {role.start() for role in roles(text)}
+    return EVAL.sub(lambda role: quote(next(values)) if role.start() in starts else role[0], text)
 
 
 def fill_in(page: NotebookNode, executed: list[NotebookNode]) -> None:
     """Give a page its outputs and its numbers, from the executed cells of `runnable`."""
     results = iter(executed)
     for cell in page.cells:
-        if cell.cell_type == "code":
+        if is_run(cell):
             result = next(results)
             cell.outputs, cell.execution_count = result.outputs, result.execution_count
         if expressions(cell):

@@ -17,6 +17,7 @@ import jupytext
 from nbformat import NotebookNode
 
 from .. import CourseError, saving
+from . import sources
 
 FORMATS = {".py": "py:percent", ".md": "md:myst"}
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -40,8 +41,13 @@ def parse(text: str, path: Path) -> NotebookNode:
     return notebook
 
 
-def read(path: Path) -> NotebookNode:
+def as_typed(path: Path) -> NotebookNode:
     return parse(path.read_text(encoding="utf-8-sig"), path)
+
+
+def read(path: Path) -> NotebookNode:
+    """A script as it was typed, or a page as the build understands it."""
+    return as_typed(path) if path.suffix == ".py" else sources.read(path)
 
 
 def stamp(notebook: NotebookNode) -> str:
@@ -119,7 +125,7 @@ def edited(lecture: Path, twins: dict[str, NotebookNode]) -> str:
 def bring_into_step(lecture: Path) -> bool:
     """Stamp the version that both twins should hold, and say whether they had to be written."""
     paths = map(lecture.with_suffix, FORMATS)
-    twins = {path.suffix: read(path) for path in paths if path.exists()}
+    twins = {path.suffix: as_typed(path) for path in paths if path.exists()}
     agree = len(set(map(stamp, twins.values()))) == 1
     author = "" if agree else edited(lecture, twins)
     notebook = twins.get(author) or next(iter(twins.values()))
