@@ -4,14 +4,14 @@ copyright: "2027"
 logo: book/_static/logo.svg
 only_build_toc_files: true
 exclude_patterns:
-  [".*", "**/.*", _build, tests, docs, dist, homework, course-records, my-lectures, lectures/*.py, lectures/*.ipynb]
+  [".*", "**/.*", _build, tests, docs, dist, homework, course-records, my-lectures, lectures/*.py]
 
 execute:
-  # coursebook.extension executes the pages and fills in {eval}, so myst-nb only renders them.
-  execute_notebooks: "off"
+  # A page runs again when its code or its inputs change. An .ipynb that has all its outputs keeps them.
+  execute_notebooks: auto
 
 parse:
-  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+  myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution, tasklist]
 
 html:
   favicon: book/_static/logo.svg

@@ -32,19 +32,27 @@ def file_for(root: Path, name: str) -> str:
     return next((file for file in files if (root / file).is_file()), files[0])
 
 
+def option(entry: Entry, name: str) -> Any:
+    """A part has its options beside its caption, and a page under `options`."""
+    return (entry.get("options") or entry).get(name)
+
+
 def below(entry: Entry) -> list[Entry]:
+    """The entries that are directly below one, in reading order."""
     entries = [each for key in LISTS for each in entry.get(key) or []]
     if not all(isinstance(each, dict) for each in entries):
         raise CourseError("In _toc.yml, each page needs a line like `- file: lectures/13_ours`.")
-    return entries
+    return entries[::-1] if option(entry, "reversed") else entries
 
 
-def files(entry: Entry) -> Iterator[str]:
-    """The files of an entry and of all below it, in reading order."""
-    yield from (str(entry[key]) for key in ("root", "file") if key in entry)
-    backwards = (entry.get("options") or entry).get("reversed")
-    for each in below(entry)[:: -1 if backwards else 1]:
-        yield from files(each)
+def walk(entry: Entry) -> Iterator[Entry]:
+    yield entry
+    for each in below(entry):
+        yield from walk(each)
+
+
+def files(toc: Entry) -> list[str]:
+    return [str(entry[key]) for entry in walk(toc) for key in ("root", "file") if key in entry]
 
 
 def excluding(patterns: list[str]) -> list[str]:

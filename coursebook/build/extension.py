@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import nbformat
 from bs4 import BeautifulSoup
-from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
@@ -22,7 +22,7 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 from .. import CourseError, course
 from ..export import downloads, rendered
 from ..homework.handout import pages
-from . import building, chapters, finishing, prose, searching
+from . import building, finishing, prose, searching, twins
 from .cache import Executor
 
 executor: Executor
@@ -42,9 +42,8 @@ class RoundCitations(AuthorYearReferenceStyle):
     bracket_parenthetical: BracketStyle = round_brackets()
 
 
-def read_page(text: str) -> NotebookNode:
-    """myst-nb calls this to read each Markdown page."""
-    page = read_myst_markdown_notebook(text, add_source_map=True)
+def read_page(path: Path) -> NotebookNode:
+    page = twins.read(path)
     if any(cell.cell_type == "code" for cell in page.cells):
         prose.fill_in(page, executor.result(page))
         page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
@@ -53,6 +52,12 @@ def read_page(text: str) -> NotebookNode:
                 cell.outputs = []
                 cell.metadata.tags.append("remove-cell")
     return page
+
+
+def supply_page(app: Sphinx, name: str, source: list[str]) -> None:
+    """Give myst-nb each page as a notebook that has its outputs."""
+    if (path := Path(app.env.doc2path(name))).suffix != ".rst":
+        source[0] = nbformat.writes(read_page(path))
 
 
 def prepare(app: Sphinx, config: Any) -> None:
@@ -65,7 +70,7 @@ def prepare(app: Sphinx, config: Any) -> None:
         *config.templates_path,
         str(Path(__file__).parents[1] / "templates/site"),
     ]
-    config.nb_custom_formats = {".md": [f"{__name__}.read_page", {}]}
+    config.nb_custom_formats = {".md": ["nbformat.reads", {"as_version": 4}]}
     try:
         searching.other_words(root)  # a slip there is reported before the long wait
         executor = building.execute(root, jobs=app.parallel or 1)
@@ -112,7 +117,7 @@ def write_extras(app: Sphinx, error: Exception | None) -> None:
     searching.write(Path(app.srcdir), Path(app.outdir), passages)
     pages.add_kits(Path(app.srcdir), Path(app.outdir))
     for name, path in notebook_pages.items():
-        page = read_page(path.read_text(encoding="utf-8-sig"))
+        page = read_page(path)
         notebook = downloads.notebook(rendered.article(Path(app.outdir), name), page)
         downloads.write(notebook, Path(app.outdir) / "_sources" / f"{name}.ipynb")
 
@@ -120,9 +125,9 @@ def write_extras(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
     app.connect("config-inited", prepare, priority=100)
+    app.connect("source-read", supply_page)
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
-    app.connect("env-get-updated", chapters.keep_numbers, priority=900)
-    app.connect("missing-reference", chapters.mention_unlisted)
+    app.setup_extension("coursebook.build.options")
     app.connect("html-page-context", add_launch_button, priority=900)
     app.connect("html-page-context", finish_page, priority=100)
     app.connect("build-finished", write_extras)

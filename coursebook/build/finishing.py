@@ -107,5 +107,7 @@ def finish(body: Tag, site: Path, to_site: str, addresses: dict[str, str]) -> No
     store_frames(body, site, to_site)
     reserve_room_for_values(body)
     link_calls(body, addresses)
+    for caption in body.select(".caption-text:has(> .caption-number)"):
+        caption.insert_before(caption.select(".caption-number")[0])
     for entry in body.select("[role=doc-biblioentry]"):  # a role that ARIA has retired
         entry["role"] = "listitem"
