@@ -1,15 +1,17 @@
 """Make Jupyter Book's options in _config.yml and _toc.yml mean here what they mean elsewhere."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import yaml
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
-from sphinx_design.dropdown import DropdownDirective
 
 from .. import contents, course, saving
 from . import chapters, numbering, prose
+
+TOGGLE = re.compile(rb"{toggle}|toggle::|:class:.*\btoggle")
 
 
 def hand_over_contents(app: Sphinx, config: Any) -> None:
@@ -42,7 +44,8 @@ def adjust(app: Sphinx, config: Any) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     """Jupyter Book forgets the extensions that are asked for, as _config.yml has its own list."""
-    settings = contents.load(Path(app.srcdir, "_config.yml"))
+    root = Path(app.srcdir)
+    settings = contents.load(root / "_config.yml")
     sphinx = settings.get("sphinx") or {}
     extra = sphinx.get("extra_extensions") or []
     wanted = [
@@ -53,8 +56,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
         wanted.append("sphinx_thebe")
     if "intersphinx_mapping" in (sphinx.get("config") or {}):
         wanted.append("sphinx.ext.intersphinx")
-    if "sphinx_togglebutton" not in [*wanted, *app.config.extensions]:
-        app.add_directive("toggle", DropdownDirective)
+    pages = (root / file for file in contents.files(contents.read(root)))
+    if any(TOGGLE.search(page.read_bytes()) for page in pages if page.is_file()):
+        wanted.append("sphinx_togglebutton")
     for name in "myst_nb", numbering.__name__, *wanted:
         app.setup_extension(name)
     app.connect("config-inited", adjust)
