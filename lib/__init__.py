@@ -1,4 +1,4 @@
-"""The statistics behind *Beyond the Straight Line*.
+"""The statistics behind the course.
 
 A function that fits takes ``(formula, data)``. A function that interprets takes a statsmodels
 result. Randomness comes from ``rng=``.

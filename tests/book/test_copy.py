@@ -1,6 +1,23 @@
 """What an instructor does with `coursebook init`, each as the guide describes it."""
 
 import re
+import zipfile
+
+
+def files_that_say(words, folder):
+    """The files that hold these words, with those inside zips. A licence keeps its credit."""
+    files = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    for path in folder.rglob("*.zip"):
+        with zipfile.ZipFile(path) as bundle:
+            files |= {path / name: bundle.read(name) for name in bundle.namelist()}
+    pattern = re.compile(rb"\s+".join(words.encode().split()), re.I)
+    return [path for path in files if pattern.search(files[path]) and "LICENSE" not in path.name]
+
+
+def test_the_title_is_typed_only_in_the_configuration(root):
+    for folder in "book", "lectures", "homework", "lib", "coursebook/templates":
+        found = files_that_say("Beyond the Straight Line", root / folder)
+        assert [path for path in found if path.suffix != ".pyc"] == []
 
 
 def test_init_refuses_a_folder_that_is_not_empty_or_a_path_with_no_masters(empty):
@@ -46,6 +63,7 @@ def test_a_copy_takes_a_new_title_lectures_data_lib_and_repository(
     assert "mybinder.org/v2/git/https%3A%2F%2Fexample.org%2Fus%2Fcourse/main" in page
     assert "nap longer" in empty.read("_build/html/book/homework/03_wls.html")
     assert (empty / "lectures/11_ours.py").exists()
+    assert files_that_say("Beyond the Straight Line", empty / "_build/html") == []
     empty.write("roster.csv", "id,name\na,Zoë\n")
     empty.ok("assign", "3", "--roster", "roster.csv", "--out", "zips")
     empty.ok("grade", "3", "zips", "--out", "grades", "--trust-submissions")
