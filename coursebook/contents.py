@@ -11,6 +11,8 @@ from . import CourseError
 SUFFIXES = ".md", ".rst", ".ipynb"  # in order of preference, so that a stray notebook loses
 LISTS = "parts", "subtrees", "chapters", "sections", "entries"
 PART_OPTIONS = {"caption", "numbered", "maxdepth", "hidden", "titlesonly", "reversed"}
+BUTTONS = ["use_repository_button", "use_edit_page_button", "use_issues_button", "thebe"]
+BUTTONS += ["binderhub_url", "jupyterhub_url", "colab_url"]
 Entry = dict[str, Any]
 
 
@@ -21,6 +23,16 @@ def load(path: Path) -> Entry:
         raise CourseError(f"Cannot read {path.name}: {error}") from None
     if not isinstance(found, dict):
         raise CourseError(f"{path.name} must hold lines that read `name: value`.")
+    return found
+
+
+def settings(root: Path) -> Entry:
+    """What _config.yml says."""
+    found = load(root / "_config.yml")
+    buttons = (found.get("html") or {}) | (found.get("launch_buttons") or {})
+    asked = [name for name in BUTTONS if buttons.get(name)]
+    if asked and not (found.get("repository") or {}).get("url"):
+        raise CourseError(f"In _config.yml, {asked[0]} needs the `url` under `repository:`.")
     return found
 
 
@@ -64,7 +76,7 @@ def matching(root: Path, pattern: str) -> list[str]:
     """The files that a `glob` entry matches, one for each page."""
     from sphinx.util.matching import get_matching_files, patmatch
 
-    excluded = excluding(load(root / "_config.yml").get("exclude_patterns") or [])
+    excluded = excluding(settings(root).get("exclude_patterns") or [])
     names = set()
     for file in get_matching_files(root, ["**"], [*excluded, "_build", ".*", "**/.*"]):
         name = file.rpartition(".")[0]

@@ -65,7 +65,7 @@ def name_of(root: Path, page: Path) -> str:
 
 
 def title(root: Path) -> str:
-    return str(contents.load(root / "_config.yml").get("title") or root.name)
+    return str(contents.settings(root).get("title") or root.name)
 
 
 def text_of(page: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,9 @@ def execute(root: Path, page: Path, cells: list[NotebookNode]) -> NotebookNode:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             folder = furnish(Path(scratch), page.absolute(), files)
             environment = os.environ | kernel_environment(root)
-            client_for(notebook, folder).execute(env=environment, cleanup_kc=True)
+            client_for(notebook, folder).execute(
+                env=environment, cleanup_kc=True, stderr=subprocess.DEVNULL
+            )
             written = sorted({path.name for path in folder.glob("*.*")} - files)
         if written and wishes(cells[0]).get("run_in_temp") is False:
             print(f"{name} ran in a copy of its folder, so this is not kept: {', '.join(written)}")

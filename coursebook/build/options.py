@@ -45,7 +45,7 @@ def adjust(app: Sphinx, config: Any) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     """Jupyter Book forgets the extensions that are asked for, as _config.yml has its own list."""
     root = Path(app.srcdir)
-    settings = contents.load(root / "_config.yml")
+    settings = contents.settings(root)
     sphinx = settings.get("sphinx") or {}
     extra = sphinx.get("extra_extensions") or []
     wanted = [

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from ..course import FENCED
 
-EVAL = re.compile(r"(?<!`` ){eval}`([^`]+)`")
+EVAL = re.compile(r"(?<!`` ){eval}`+([^`]+)`+")
 SYMBOL = re.compile(r"(?<![A-Za-z_\\])(ab|[bdfFMnNprRt]|S[DE])(?=²?(\([\d.,  ]+\))? \\?[=<>] )")
 PROSE, CLAIMS, SKIPPED = "prose", "claims", "skip-execution"  # cell tags
 

@@ -51,8 +51,8 @@ def parse(page: Path) -> NotebookNode:
 
 def settings_for(page: Path, notebook: NotebookNode) -> dict[str, Any]:
     """A page's own settings, over those of the book."""
-    found = [path for folder in page.parents if (path := folder / "_config.yml").is_file()]
-    book = contents.load(found[0]) if found else {}
+    found = [folder for folder in page.parents if (folder / "_config.yml").is_file()]
+    book = contents.settings(found[0]) if found else {}
     sphinx = (book.get("sphinx") or {}).get("config") or {}
     settings = dict(book.get("execute") or {})
     settings |= {
