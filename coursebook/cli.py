@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs, so that the others start quickly."""
 
-import contextlib
 import io
 import sys
 from pathlib import Path
@@ -10,9 +9,6 @@ import typer
 
 from . import CourseError, course
 from .homework.commands import app as homework
-
-# jsonschema spends a second importing this optional checker, which no notebook needs.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 app = typer.Typer(
     help="Build and teach Beyond the Straight Line.",
@@ -45,16 +41,11 @@ def build(data: Data = None) -> None:
 
 
 @app.command()
-def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
-    """Serve the built website to this computer alone."""
-    from .build import building
+def serve(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000, data: Data = None) -> None:
+    """Serve the website to this computer alone, and rebuild and reload it on each save."""
+    from .build import serving
 
-    with building.server(course.enter() / "_build" / "html", port) as server:
-        print(
-            f"Serving the book at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True
-        )
-        with contextlib.suppress(KeyboardInterrupt):
-            server.serve_forever()
+    serving.serve(course.enter(data), port)
 
 
 @app.command()

@@ -1,11 +1,10 @@
 """Execute pages side by side, and keep each result until something that it depends on changes."""
 
-import hashlib
-import importlib.metadata
-import json
+import contextlib
 import os
-import sys
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import shutil
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -13,61 +12,68 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from .. import CourseError, saving
-from . import execution, prose, twins
+from . import execution, inputs, prose, twins
+
+DAYS_KEPT = 14  # since a result was last used
 
 
 class Executor:
-    """Runs the pages of one course. Only runs that succeeded are kept."""
+    """Runs the pages of one course in the background. Only runs that succeeded are stored."""
 
-    def __init__(self, root: Path) -> None:
-        self.root, self.cache = root, root / "_build" / "executed"
-        files = [*(root / "lib").rglob("*.py"), *(root / "data").glob("*.*")]
-        if data := os.environ.get("COURSE_DATA"):
-            if not Path(data).is_dir():
-                raise CourseError(f"The data folder {data} does not exist.")
-            files += [path for path in Path(data).iterdir() if path.suffix.lower() == ".csv"]
-        installed = {f"{each.name} {each.version}" for each in importlib.metadata.distributions()}
-        self.inputs = hashlib.sha256(json.dumps([sys.version, *sorted(installed)]).encode())
-        for path in sorted(files):
-            self.inputs.update(
-                os.path.relpath(path, root).encode() + hashlib.sha256(path.read_bytes()).digest()
-            )
+    def __init__(self, root: Path, jobs: int | None = None) -> None:
+        self.root, self.folder = root, root / "_build" / "executed"
+        self.files, self.software = inputs.digests(inputs.of_cells(root)), inputs.software()
+        self.pool = ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, 8))
+        self.runs: dict[Path, Future[str]] = {}
 
-    def entry(self, cells: list[NotebookNode]) -> Path:
-        key = self.inputs.copy()
-        key.update(json.dumps([(cell.source.strip(), cell.metadata) for cell in cells]).encode())
-        return self.cache / f"{key.hexdigest()[:24]}.ipynb"
+    def execute(self, page: Path, cells: list[NotebookNode], entry: Path) -> str:
+        text = str(nbformat.writes(execution.execute(self.root, page, cells)))
+        if self.files == inputs.digests(inputs.of_cells(self.root)):  # not edited meanwhile
+            saving.write(entry, text)
+        tqdm.write(f"Executed {page.stem}")
+        return text
 
-    def result(self, page: NotebookNode) -> list[NotebookNode]:
-        """The executed cells of a page that `run` has seen."""
-        return list(nbformat.read(self.entry(prose.runnable(page)), 4).cells)
+    def start(self, page: Path, notebook: NotebookNode | None = None) -> Future[str]:
+        """Have a page executed, unless it has been. `notebook` is the page, if already read."""
+        cells = prose.runnable(notebook or twins.read(page))
+        code = [(cell.source.strip(), cell.metadata) for cell in cells]
+        entry = self.folder / f"{inputs.key(self.software, self.files, code)}.ipynb"
+        if entry not in self.runs:
+            try:
+                nbformat.reader.reads(text := entry.read_text(encoding="utf-8"))
+            except (FileNotFoundError, ValueError):  # absent or damaged
+                self.runs[entry] = self.pool.submit(self.execute, page, cells, entry)
+            else:
+                entry.touch()
+                self.runs[entry] = Future()
+                self.runs[entry].set_result(text)
+        return self.runs[entry]
 
-    def execute(self, page: Path) -> None:
-        cells = prose.runnable(twins.read(page))
-        entry = self.entry(cells)
-        saving.write(entry, nbformat.writes(execution.execute(self.root, page, cells)))
+    def result(self, page: Path, notebook: NotebookNode | None = None) -> list[NotebookNode]:
+        """Wait for a page's executed cells."""
+        return list(nbformat.reads(self.start(page, notebook).result(), 4).cells)
 
-    def run(self, pages: list[Path], jobs: int | None = None) -> list[Path]:
-        """Execute the pages that have no stored result, and return them."""
-        waiting = [
-            page for page in pages if not self.entry(prose.runnable(twins.read(page))).exists()
-        ]
-        failures = []
-        pool = ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, 8))
-        try:
-            running = {pool.submit(self.execute, page): page for page in waiting}
-            bar = tqdm(
-                as_completed(running), "Executing", len(waiting), False, disable=None, unit="page"
-            )
-            for future in bar if waiting else ():
-                try:
-                    future.result()
-                    tqdm.write(f"Executed {running[future].stem}")
-                except CourseError as error:
-                    failures.append(str(error))
-            bar.close()
-        finally:
-            pool.shutdown(cancel_futures=True)
-        if failures:
-            raise CourseError("\n\n".join(sorted(failures)))
-        return waiting
+    def finish(self) -> None:
+        """Wait for every page that was started, and report all that failed."""
+        waiting = [run for run in self.runs.values() if not run.done()]
+        for run in tqdm(waiting, "Executing", leave=False, disable=None, unit="page"):
+            run.exception()
+        errors = [error for run in self.runs.values() if (error := run.exception())]
+        if errors:
+            raise CourseError("\n\n".join(sorted(map(str, errors)))) from errors[0]
+
+    def __enter__(self) -> "Executor":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.pool.shutdown(cancel_futures=True)
+        for entry in self.folder.glob("*"):
+            with contextlib.suppress(FileNotFoundError):
+                if time.time() - entry.stat().st_mtime > DAYS_KEPT * 86400:
+                    entry.unlink()
+
+
+def forget_compiled(root: Path) -> None:
+    """Python trusts a compiled module whose source has kept its size and its time to the second."""
+    for folder in [root / "__pycache__", *(root / "lib").rglob("__pycache__")]:
+        shutil.rmtree(folder, ignore_errors=True)

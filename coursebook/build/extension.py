@@ -1,11 +1,13 @@
 """The Sphinx extension that gives pages their outputs, so that `jupyter-book build .` works too.
 
-Sphinx reads every page on every build. Only execution is cached, so no page can go stale and a
-warning comes back until it is mended.
+`coursebook build` hands it the running kernels and the names of the edited pages. Without those,
+it executes the pages itself, and every page is read and written.
 """
 
+import shutil
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -22,12 +24,8 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 from .. import CourseError, course
 from ..export import downloads, rendered
 from ..homework.handout import pages
-from . import building, finishing, prose, searching, twins
+from . import building, execution, finishing, prose, searching, sources, twins
 from .cache import Executor
-
-executor: Executor
-notebook_pages: dict[str, Path]
-passages: dict[str, list[dict[str, str]]] = {}
 
 
 def round_brackets() -> Any:
@@ -42,26 +40,41 @@ class RoundCitations(AuthorYearReferenceStyle):
     bracket_parenthetical: BracketStyle = round_brackets()
 
 
-def read_page(path: Path) -> NotebookNode:
+def supply_page(executor: Executor, app: Sphinx, name: str, source: list[str]) -> None:
+    """Give myst-nb each page as a notebook that has its outputs."""
+    if (path := Path(app.env.doc2path(name))).suffix == ".rst":
+        return
     page = twins.read(path)
+    read = {file for cell in page.cells for file in execution.wishes(cell).get("files", {})}
+    read |= {cell.metadata.load for cell in sources.parse(path).cells if "load" in cell.metadata}
+    for file in read:
+        app.env.note_dependency(str(path.parent / file))
     if any(cell.cell_type == "code" for cell in page.cells):
-        prose.fill_in(page, executor.result(page))
+        prose.fill_in(page, executor.result(path, page))
         page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
         for cell in page.cells:
             if prose.has_tag(cell, prose.CLAIMS):
                 cell.outputs = []
                 cell.metadata.tags.append("remove-cell")
-    return page
+    source[0] = nbformat.writes(page)
 
 
-def supply_page(app: Sphinx, name: str, source: list[str]) -> None:
-    """Give myst-nb each page as a notebook that has its outputs."""
-    if (path := Path(app.env.doc2path(name))).suffix != ".rst":
-        source[0] = nbformat.writes(read_page(path))
+def filled_in(app: Sphinx, name: str) -> NotebookNode:
+    """A page with its outputs, as myst-nb stored it when it last read the page."""
+    env: Any = app.env
+    return nbformat.read(Path(env.mystnb_config.output_folder, f"{name}.ipynb"), 4)
+
+
+def start_afresh(app: Sphinx, root: Path) -> Executor:
+    executor = building.execute(root, jobs=app.parallel or 1)
+    if Path(app.outdir) == root / "_build" / "html":  # Sphinx would leave removed pages there
+        shutil.rmtree(app.outdir, ignore_errors=True)
+        Path(app.outdir).mkdir(parents=True, exist_ok=True)
+    app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
+    return executor
 
 
 def prepare(app: Sphinx, config: Any) -> None:
-    global executor, notebook_pages
     root = Path(app.srcdir)
     sys.path.insert(0, str(root))  # lib's reference documents this copy's lib
     config.html_title = course.title(root)
@@ -73,14 +86,19 @@ def prepare(app: Sphinx, config: Any) -> None:
     config.nb_custom_formats = {".md": ["nbformat.reads", {"as_version": 4}]}
     try:
         searching.other_words(root)  # a slip there is reported before the long wait
-        executor = building.execute(root, jobs=app.parallel or 1)
-        notebook_pages = {course.name_of(root, page): page for page in course.code_pages(root)}
+        if executor := config.coursebook_executor:
+            config.coursebook_executor = None  # Sphinx pickles its settings
+            app.setup_extension("coursebook.build.incremental")
+        app.connect("source-read", partial(supply_page, executor or start_afresh(app, root)))
+        notebooks = Notebooks(root)
     except CourseError as error:
         raise ExtensionError(str(error)) from None
+    app.connect("html-page-context", notebooks.offer, priority=100)
+    app.connect("build-finished", notebooks.write)
 
 
 def finish_page(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
-    """Finish a page's body, and put its notebook in the theme's download menu."""
+    """Finish a page's body, and keep its passages for the search page."""
     if "body" in context:
         entries = app.env.get_domain("py").get_objects()
         addresses = {
@@ -92,12 +110,30 @@ def finish_page(app: Sphinx, name: str, template: str, context: Any, doctree: An
         finishing.finish(body, Path(app.outdir), to_site, addresses)
         pictures = {file: Path(app.srcdir, source) for source, file in app.builder.images.items()}
         finishing.defer_pictures(body, pictures)
-        context["body"], passages[name] = str(body), searching.passages(body)
+        context["body"] = str(body)
+        searching.keep(Path(app.doctreedir), name, body)
     if name == "search":
         app.add_js_file("passages.js")
         app.add_js_file("search.js")
-    if name in notebook_pages:
-        context["ipynb_source"] = f"{name}.ipynb"
+
+
+class Notebooks:
+    """The notebook in the download menu of each page that has code."""
+
+    def __init__(self, root: Path) -> None:
+        self.names = {course.name_of(root, page) for page in course.code_pages(root)}
+        self.written: list[str] = []
+
+    def offer(self, app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
+        if name in self.names:
+            context["ipynb_source"] = f"{name}.ipynb"
+            self.written.append(name)
+
+    def write(self, app: Sphinx, error: Exception | None) -> None:
+        for name in self.written if app.builder.name == "html" and not error else ():
+            body = rendered.article(Path(app.outdir), name)
+            notebook = downloads.notebook(body, filled_in(app, name))
+            downloads.write(notebook, Path(app.outdir) / "_sources" / f"{name}.ipynb")
 
 
 def add_launch_button(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
@@ -114,19 +150,15 @@ def add_launch_button(app: Sphinx, name: str, template: str, context: Any, doctr
 def write_extras(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
-    searching.write(Path(app.srcdir), Path(app.outdir), passages)
+    searching.write(Path(app.srcdir), Path(app.outdir), Path(app.doctreedir), app.env.found_docs)
     pages.add_kits(Path(app.srcdir), Path(app.outdir))
-    for name, path in notebook_pages.items():
-        page = read_page(path)
-        notebook = downloads.notebook(rendered.article(Path(app.outdir), name), page)
-        downloads.write(notebook, Path(app.outdir) / "_sources" / f"{name}.ipynb")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
+    app.add_config_value("coursebook_executor", None, "")
+    app.add_config_value("coursebook_edited", set(), "")
     app.connect("config-inited", prepare, priority=100)
-    app.connect("source-read", supply_page)
-    app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
     app.setup_extension("coursebook.build.options")
     app.connect("html-page-context", add_launch_button, priority=900)
     app.connect("html-page-context", finish_page, priority=100)

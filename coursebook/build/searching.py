@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 from bs4 import NavigableString, Tag
 
-from .. import CourseError
+from .. import CourseError, saving
 
 WORDS = "book/search_words.yml"
 UNSEARCHED = ".math, .headerlink, .explorer, .toctree-wrapper, .hide > summary, style, script"
@@ -49,6 +49,12 @@ def other_words(root: Path) -> dict[str, dict[str, list[str]]]:
         ) from None
 
 
-def write(root: Path, site: Path, pages: dict[str, list[dict[str, str]]]) -> None:
+def keep(memory: Path, name: str, body: Tag) -> None:
+    """Store a page's passages, for this build and for those that do not write the page again."""
+    saving.write(memory / f"{name}.passages", json.dumps(passages(body)))
+
+
+def write(root: Path, site: Path, memory: Path, names: set[str]) -> None:
+    pages = {name: json.loads((memory / f"{name}.passages").read_bytes()) for name in sorted(names)}
     book = json.dumps({"passages": pages, **other_words(root)})
     (site / "_static" / "passages.js").write_text(f"const BOOK = {book};\n", encoding="utf-8")

@@ -41,7 +41,7 @@ def record(root: Path) -> list[Path]:
         raise CourseError("Snapshots are of the course's own data. Unset COURSE_DATA first.")
     executor, texts = building.execute(root), {}
     for page in course.code_pages(root):
-        cells = executor.result(twins.read(page))
+        cells = executor.result(page)
         if claims := failed_claims(cells):
             raise CourseError(f"A claim in {page.stem} does not hold: {'; '.join(claims)}")
         texts[snapshot_path(root, page)] = nbformat.writes(without_pictures(cells)) + "\n"

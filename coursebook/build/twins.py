@@ -10,6 +10,7 @@ import hashlib
 import json
 import subprocess
 from collections import Counter
+from collections.abc import Container
 from itertools import pairwise
 from pathlib import Path
 
@@ -146,8 +147,9 @@ def bring_into_step(lecture: Path) -> bool:
     return rewrite
 
 
-def sync(root: Path) -> list[str]:
+def sync(root: Path, only: Container[str] | None = None) -> list[str]:
     """Carry edits from either twin to the other, and return the names of the lectures updated."""
     files = (root / "lectures").glob("[!._]*")
     lectures = sorted({path.with_suffix(".md") for path in files if path.suffix in FORMATS})
+    lectures = [lecture for lecture in lectures if only is None or lecture.stem in only]
     return [lecture.stem for lecture in lectures if bring_into_step(lecture)]

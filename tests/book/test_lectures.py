@@ -7,8 +7,7 @@ import nbformat
 import pytest
 
 from coursebook import course
-from coursebook.build import prose, snapshots, twins
-from coursebook.build.cache import Executor
+from coursebook.build import building, prose, snapshots, twins
 from coursebook.build.execution import failed_claims
 
 ROOT = Path(__file__).parents[2]
@@ -41,10 +40,9 @@ def test_no_snapshot_is_left_over():
 
 
 def test_the_prose_holds_on_the_original_data(originals):
-    executor = Executor(ROOT)
-    executor.run(PAGES)
+    executor = building.execute(ROOT)
     for page in PAGES:
-        cells = executor.result(twins.read(page))
+        cells = executor.result(page)
         assert failed_claims(cells) == [], page.stem
         words = [
             text for cell in cells if prose.has_tag(cell, "prose") for text in prose.printed(cell)

@@ -1,24 +1,21 @@
-"""`serve` and `originals`, against loopback servers that these tests start."""
+"""`originals`, against loopback servers that these tests start."""
 
 import contextlib
 import hashlib
 import shutil
-import subprocess
-import sys
 import threading
-import urllib.request
 
 import pytest
 
 import lib.data.datasets
 from coursebook import CourseError
-from coursebook.build import building
+from coursebook.build import serving as web
 from coursebook.originals import download
 
 
 @contextlib.contextmanager
 def serving(folder):
-    with building.server(folder, 0) as server:
+    with web.server(folder, 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -63,16 +60,3 @@ def test_the_three_originals_match_their_recorded_hashes(shared, tmp_path):
     with serving(tmp_path) as address:
         paths = download(tmp_path / "new", address)
     assert [path.stem for path in paths] == ["football", "repair_times", "stress"]
-
-
-def test_serve_answers_on_loopback(course):
-    assert "coursebook build" in course.fails("serve")
-    course.write("_build/html/index.html", "hello")
-    command = [sys.executable, "-m", "coursebook", "serve", "--port", "0"]
-    with subprocess.Popen(command, cwd=course.folder, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = server.stdout.readline().split()[4]
-            assert address.startswith("http://127.0.0.1:")
-            assert urllib.request.urlopen(address).read() == b"hello"
-        finally:
-            server.terminate()

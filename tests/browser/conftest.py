@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from coursebook import CourseError, course
-from coursebook.build import building
+from coursebook.build import building, serving
 from coursebook.export import pdf
 
 
@@ -28,7 +28,7 @@ def browser(chromium):
 
 @pytest.fixture(scope="module")
 def address(root, site):
-    with building.server(root / "_build", 0) as server:
+    with serving.server(root / "_build", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
