@@ -6,6 +6,7 @@ The heavy imports are inside the functions, since an unchanged build needs none 
 import contextlib
 import io
 import json
+import re
 import shutil
 import sys
 from dataclasses import asdict, dataclass, field
@@ -66,7 +67,7 @@ def prepare(root: Path, last: Record) -> dict[str, str]:
     while changed := inputs.differences(seen, sources := last.sources_now(root)):
         for name in twins.sync(root, {Path(name).stem for name in changed}):
             print(f"Brought {name}.py and {name}.md into step")
-        if not all(name.startswith("lectures/") for name in changed):
+        if not all(re.match("lectures/|book/(?!homework)", name) for name in changed):
             from ..homework.handout import pages
 
             cache.forget_compiled(root)

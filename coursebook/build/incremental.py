@@ -22,6 +22,8 @@ from . import inputs
 
 class Builder(StandaloneHTMLBuilder):
     indexer: Any
+    keys: dict[str, str]  # of each page as it was last written
+    index: dict[str, Any]
 
     def get_outdated_docs(self) -> Any:
         return self.env.found_docs
