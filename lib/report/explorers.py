@@ -17,6 +17,17 @@ SHOW_FRAME = (
     " for (const frame of this.querySelectorAll('[data-key]'))"
     " frame.hidden = frame.dataset.key !== key;"
 )
+# For notebooks. These rules give way to any that a page has of its own.
+STYLE = """<style>
+:where(.explorer label) { display: flex; flex-wrap: wrap; align-items: center; gap: 0.4em 0.75em; }
+:where(.explorer input) { width: 18em; }
+:where(.explorer img) { max-width: 100%; }
+@media print { .explorer-hint { display: none !important; } }
+</style>"""
+# In a notebook that it does not trust, Jupyter removes the script, attributes that have no value,
+# and styles that it does not know: here revert-layer and var(). That swaps these two over.
+IF_LIVE = 'style="display: none; display: revert-layer"'
+IF_DEAD = 'style="display: var(--never-set, none)"'
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,11 +81,16 @@ def explore(
     keys = list(itertools.islice(itertools.product(*map(range, map(len, values))), MOST_FRAMES + 1))
     if not 0 < len(keys) <= MOST_FRAMES:
         raise ValueError(f"The sliders must give between 1 and {MOST_FRAMES} combinations.")
-    parts, sentences = [], []
+    which = "the slider" if len(values) == 1 else "a slider"
+    parts = [
+        f'<small class="explorer-hint" {IF_LIVE}>Drag {which} to change the figure.</small>',
+        f'<small class="explorer-hint" {IF_DEAD}>Run this cell to get the sliders.</small>',
+    ]
+    sentences = []
     for label, each, position in zip(sliders, values, first, strict=True):
         texts = [escape(f"{x:g}" if isinstance(x, float) else str(x)) for x in each]
         parts.append(
-            f'<label>{escape(label)} <input type="range" autocomplete="off" min="0" '
+            f'<label {IF_LIVE}>{escape(label)} <input type="range" autocomplete="off" min="0" '
             f'max="{len(each) - 1}" value="{position}" aria-valuetext="{texts[position]}" '
             f'data-values="{"|".join(texts)}"> <b>{texts[position]}</b></label> '
         )
@@ -83,10 +99,11 @@ def explore(
         sentences.append(draw(*(each[i] for each, i in zip(values, key, strict=True))))
         plt.savefig(picture := io.BytesIO(), format="png")
         plt.close()
+        hidden = "" if list(key) == first else ' hidden="hidden"'
         parts.append(
-            f'<div data-key="{",".join(map(str, key))}"{"" if list(key) == first else " hidden"}>'
+            f'<div data-key="{",".join(map(str, key))}"{hidden}>'
             f'<img src="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}" '
             f'alt="Chart. {escape(sentences[-1])}"><p>{escape(sentences[-1])}</p></div>'
         )
     html = f'<div class="explorer" oninput="{SHOW_FRAME}">{"".join(parts)}</div></div>'
-    return Explorer(html, sentences)
+    return Explorer(STYLE + html, sentences)

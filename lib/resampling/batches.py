@@ -23,10 +23,14 @@ np.empty(32 * BATCH_CELLS)
 
 def progress(steps: Iterable[Any], total: int, label: str) -> Iterable[Any]:
     """Show a bar on long work, in a terminal or a notebook, unless TQDM_DISABLE is set."""
-    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+    if "ipykernel" in sys.modules:
+        screen = sys.stdout  # Jupyter keeps a red box for stderr, even once the bar has gone
+    elif sys.stderr and sys.stderr.isatty():
+        screen = sys.stderr
+    else:
         return steps
     layout = "{l_bar}{bar}| {remaining} left"
-    return tqdm(steps, desc=label, total=total, delay=PATIENCE, leave=False, bar_format=layout)
+    return tqdm(steps, label, total, file=screen, delay=PATIENCE, leave=False, bar_format=layout)
 
 
 @cache

@@ -47,7 +47,7 @@ def test_an_explorer_has_a_frame_per_setting_and_escapes_its_text():
 
     explorer = lib.explore(draw, {"<A>": [1, 2], "B": ["x", "y"]}, start=[2])
     assert explorer.sentences == ["1 <x>", "1 <y>", "2 <x>", "2 <y>"]
-    assert '<div data-key="1,0">' in explorer.html and explorer.html.count('" hidden>') == 3
+    assert '<div data-key="1,0">' in explorer.html and explorer.html.count('"hidden">') == 3
     assert "<x>" not in explorer.html and "<A>" not in explorer.html
     with pytest.raises(ValueError, match="200 combinations"):
         lib.explore(draw, {"a": range(100), "b": range(100)})

@@ -81,6 +81,15 @@ def test_only_a_person_sees_a_progress_bar(monkeypatch, terminal):
     assert ("Resampling" in screen.getvalue()) == terminal
 
 
+def test_a_notebooks_progress_bar_leaves_no_red_box(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "ipykernel", None)
+    monkeypatch.setattr(batches, "tqdm", functools.partial(batches.tqdm, disable=False))
+    monkeypatch.setattr(batches, "PATIENCE", 0)
+    lib.bootstrap(range(9), "mean")
+    shown = capsys.readouterr()
+    assert "Resampling" in shown.out and shown.err == ""
+
+
 @pytest.mark.parametrize("n", [1, 2, 23, 1664, 2048, 2049, 40_000])
 def test_every_unit_is_equally_likely_to_be_drawn(n):
     draws = uniform_below(n, np.random.Generator(np.random.SFC64(0)), (2001, 1999))
