@@ -7,11 +7,15 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Comment, Tag
 
 
-def article(site: Path, name: str) -> Tag:
+def new(html: str) -> Tag:
+    return BeautifulSoup(html, "html.parser").select("*")[0]
+
+
+def article(site: Path, name: str, without: str = ".print-only") -> Tag:
     """The body of a page, such as "lectures/05_bootstrap", with its answers unfolded."""
     page = BeautifulSoup((site / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
     (body,) = page.select("article.bd-article")
-    for extra in body.select(".headerlink, .toctree-wrapper, style"):
+    for extra in body.select(f".headerlink, .toctree-wrapper, .other-forms, style, {without}"):
         extra.decompose()
     for folded in body.select("details.answer"):
         folded.select("summary")[0].name = "p"

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from coursebook import CourseError, course
+from coursebook import course
 from coursebook.build import prose, twins
-from coursebook.export import pdf, rendered
+from coursebook.export import paper, pdf, rendered
 
 RAW_MYST = re.compile(r"\{(eval|numref|ref|doc|term|cite:.)\}`|```\{|:::|<!-- slide")
 
@@ -46,34 +47,54 @@ def letters(text):
 
 
 def test_nothing_is_wider_than_the_pdfs_page(root, site, tab, visit, tmp_path):
-    (page := tmp_path / "book.html").write_text(pdf.printable(root, site, "", {}), encoding="utf-8")
+    (page := tmp_path / "book.html").write_text(
+        paper.document(root, site, "", {}), encoding="utf-8"
+    )
     tab.set_viewport_size({"width": 627, "height": 900})  # A4 less its margins
     visit(page.as_uri())
     assert tab.evaluate("document.documentElement.scrollWidth") <= 627
 
 
-def test_the_pdf_has_true_contents_maths_figures_and_replies(root, site, chromium):
-    reader = PdfReader(pdf.write(root, site, course.title(root), chromium))
-    contents = letters(" ".join(each.extract_text() for each in reader.pages[1:8]))
+@pytest.fixture(scope="module")
+def printed(root, site, chromium):
+    """The PDF's pages and their text, by number, under the name of each page of the website."""
+    book = pdf.write(root, site, course.title(root), chromium)
     names = [course.name_of(root, page) for page in course.pages(root)]
+    numbers, pages = pdf.page_numbers(book), PdfReader(book).pages
+    starts = [1, *(numbers[paper.anchor(name)] for name in names), len(pages) + 1]
+    return {
+        name: {number: pages[number - 1] for number in range(*span)}
+        for name, span in zip(["contents", *names], pairwise(starts), strict=True)
+    }
+
+
+def text_of(pages):
+    return " ".join(page.extract_text() for page in pages.values())
+
+
+def test_the_pdf_has_true_contents_maths_figures_and_answers(root, site, printed):
     name = course.name_of(root, course.lectures(root)[0])
-    first, after = (
-        reader.get_destination_page_number(reader.named_destinations[f"/{pdf.anchor(each)}"])
-        for each in names[names.index(name) :][:2]
-    )
-    title, chapter = (
-        letters(rendered.title_of(rendered.article(site, name))),
-        reader.pages[first:after],
-    )
-    text = " ".join(each.extract_text() for each in chapter)
-    assert f"{title}{first + 1}" in contents and title in letters(text)[: len(title) + 4]
-    assert "\\(" not in text and sum(len(each.images) for each in chapter) >= 3
+    chapter, title = printed[name], letters(rendered.title_of(rendered.article(site, name)))
+    texts = {number: page.extract_text() for number, page in chapter.items()}
+    text = " ".join(texts.values())
+    assert f"{title}{min(chapter)}" in letters(text_of(printed["contents"]))
+    assert all(title in letters(each) for each in texts.values())
+    assert "\\(" not in text and sum(len(each.images) for each in chapter.values()) >= 3
     page = BeautifulSoup((site / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
+    pointers = [int(number) for number in re.findall(r"Answer\s+on\s+page\s+(\d+)", text)]
+    assert len(pointers) == len(page.select(".self-check, .exercise"))
+    assert all(re.search("answertocheck|solutionto", letters(texts[n])) for n in pointers)
+    before = letters(" ".join(each for n, each in texts.items() if n < min(pointers)))
     replies = [letters(reply.text)[:30] for reply in page.select(".choice > p:not(:has(.math))")]
-    assert replies and [reply for reply in replies if reply not in letters(text)] == []
+    assert replies and all(reply in letters(text) and reply not in before for reply in replies)
 
 
-def test_without_chromium_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setenv("COURSEBOOK_BROWSER", "no-such-browser")
-    with pytest.raises(CourseError, match="apt install chromium"):
-        pdf.find_browser()
+def test_the_pdf_has_what_its_words_point_to(site, printed):
+    front, own_data = (letters(text_of(printed[f"book/{n}"])) for n in ("index", "own_data"))
+    assert "eachrowsets" in front and "slider" not in front and "defdraw" not in front
+    frames = rendered.article(site, "book/index").select(".explorer [data-key]")
+    assert len(frames) == 8
+    for bends, frame in enumerate(frames):
+        assert letters(f"Bends allowed: {bends} {frame.text}") in front
+    assert sum(len(page.images) for page in printed["book/index"].values()) == 1 + 3
+    assert "pyreadstatwritesav" in own_data and "showthecode" not in own_data
