@@ -2,8 +2,9 @@ name: Test and publish
 
 on:
   push:
-    branches: [main]
+    branches: [main, master]
   pull_request:
+  workflow_dispatch: # to publish without a push, once Pages has been turned on
 
 permissions:
   contents: read
@@ -24,10 +25,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # one test runs the lectures of an earlier commit
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -50,8 +51,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
           cache: pip
@@ -62,29 +63,38 @@ jobs:
         env:
           COURSEBOOK_TEST_ENGINE: ${{ matrix.engine }}
 
+  # This job runs the lectures and their packages, so it is not given the right to publish.
+  site:
+    # Ubuntu 24.04 lets the runner's Google Chrome start its sandbox, but not the runner's Chromium.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.12"
+          cache: pip
+      - run: pip install -r requirements.txt && pip install --no-deps -e .
+      - run: coursebook site
+        env:
+          COURSEBOOK_BROWSER: google-chrome
+      # Pages serves this as it is, without Jekyll, so _static and _images need no .nojekyll.
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: _build/html
+
   publish:
-    if: github.event_name == 'push'
-    needs: test
+    if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
+    needs: [test, site]
     runs-on: ubuntu-latest
+    timeout-minutes: 15
     concurrency: pages
     permissions:
-      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
-          cache: pip
-      - run: pip install -r requirements.txt && pip install --no-deps -e .
-      - run: coursebook slides && coursebook pdf
-      - run: cp -r _build/slides _build/book.pdf _build/html/
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: _build/html
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
