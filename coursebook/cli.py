@@ -72,11 +72,9 @@ def pdf(data: Data = None) -> None:
 @app.command()
 def site(data: Data = None) -> None:
     """Build the website with its slides and PDF inside it. This needs Chromium or Chrome."""
-    from .build import building
     from .export import pdf, site
 
-    root, browser = course.enter(data), pdf.find_browser()
-    folder = site.write(root, building.build(root), course.title(root), browser)
+    folder = site.write(course.enter(data), pdf.find_browser())
     print(f"The website, with slides/ and book.pdf, is in {folder}")
 
 

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from bs4 import Tag
 
 from .. import course
+from ..build.finishing import new
 from ..templating import TEMPLATES
 from . import rendered
-from .rendered import new
 
 
 def anchor(name: str, fragment: str = "") -> str:

@@ -7,10 +7,6 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Comment, Tag
 
 
-def new(html: str) -> Tag:
-    return BeautifulSoup(html, "html.parser").select("*")[0]
-
-
 def article(site: Path, name: str, without: str = ".print-only") -> Tag:
     """The body of a page, such as "lectures/05_bootstrap", with its answers unfolded."""
     page = BeautifulSoup((site / f"{name}.html").read_text(encoding="utf-8"), "html.parser")

@@ -1,11 +1,16 @@
 """The website with the decks and the PDF inside it, and links to them under each page's title."""
 
+import json
 import re
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
+from filelock import FileLock
+
 from .. import course, saving
+from ..build import building
 from . import paper, pdf, slides
 
 # A page's title, any subtitle, and the links of an earlier run.
@@ -25,7 +30,7 @@ def add_links(site: Path, name: str, links: dict[str, str]) -> None:
     saving.write(path, TITLE.sub(lambda title: title[1] + bar, page, count=1))
 
 
-def write(root: Path, site: Path, title: str, browser: str) -> Path:
+def add_forms(root: Path, site: Path, title: str, browser: str) -> None:
     """The links go in last, so that a failure leaves none that is dead."""
     book, decks = pdf.write(root, site, title, browser), slides.write(root, site, title)
     shutil.copyfile(book, site / "book.pdf")
@@ -41,4 +46,15 @@ def write(root: Path, site: Path, title: str, browser: str) -> Path:
         if number := numbers.get(paper.anchor(name)):
             links[f"PDF, page {number}"] = f"book.pdf#page={number}"
         add_links(site, name, links)
+
+
+def write(root: Path, browser: str) -> Path:
+    """Build the site and add to it. The additions last until a build finds something changed."""
+    site = building.build(root)
+    with FileLock(root / "_build" / "lock"):
+        add_forms(root, site, course.title(root), browser)
+        record = building.Record.read(root)
+        record.site = building.key_of(root, *building.SITE)
+        record.memory = ""  # so that the next change starts a clean site, and not from this one
+        saving.write(root / building.RECORD, json.dumps(asdict(record)))
     return site

@@ -2,12 +2,12 @@
 
 import re
 import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urljoin
 
 from axe_playwright_python.sync_playwright import Axe
 from pypdf import PdfReader
+
+from coursebook.build import serving
 
 FRONT = r"""# Front \</style>"
 
@@ -38,10 +38,8 @@ def test_the_site_leads_to_its_decks_and_pdf_and_never_to_stale_ones(course, tab
 
     tab.set_viewport_size({"width": 320, "height": 640})
     follow_the_links(tab, site.as_uri())
-    handler = partial(SimpleHTTPRequestHandler, directory=course.folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with serving.server(course.folder, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        tab.route("**/favicon.ico", lambda route: route.fulfill())
         follow_the_links(tab, f"http://127.0.0.1:{server.server_port}/_build/html")
         server.shutdown()
     for theme in "light", "dark":
@@ -56,7 +54,7 @@ def test_the_site_leads_to_its_decks_and_pdf_and_never_to_stale_ones(course, tab
     assert "Second" in texts[int(number) - 1] and "42" in texts[int(number) - 1]
     assert "Read on paper." in texts[2] and texts[2].count("Front </style>") == 2
 
-    assert "Printing" not in course.ok("site")
+    assert not re.search("Printing|Building", course.ok("site") + course.ok("build"))
     assert course.read("_build/html/lectures/02_second.html") == page
 
     course.edit("lectures/01_first.md", "The tallest", "The biggest")

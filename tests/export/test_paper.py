@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coursebook import CourseError
+from coursebook.build.finishing import new
 from coursebook.export import paper, pdf
-from coursebook.export.rendered import new
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
