@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -107,7 +107,8 @@ class Gradebook:
         }
         with self.state() as state:
             state["column"] = state.get("column") if column is None else column
-        with self.lock:
+            with suppress(FileNotFoundError, CourseError):
+                self.load(state)  # marks typed since the last run were given on its answers
             saving.write(self.store / "results.json", json.dumps(stored))
         return self.publish()
 
@@ -126,11 +127,13 @@ class Gradebook:
         sheet = Sheet(self.folder / "marks.csv", records, state["versions"])
         grades = {s: Grade(records[s], results[s], sheet.marks[s]) for s in records}
         for grade in grades.values():  # notice when an answer changes under a mark that has not
-            for name, text in grade.result.written.items():
-                place = f"{grade.record.id}/{name}"
-                now = [grade.marks.points.get(name), digest(text)]
+            for question in grade.record.questions:
+                place = f"{grade.record.id}/{(name := question['name'])}"
+                now = [grade.marks.points.get(name), grade.basis(question)]
                 then = state["marked"].get(place, [None])
-                if now[0] is None or then[0] != now[0]:
+                if now[0] is None:
+                    state["marked"].pop(place, None)
+                elif then[0] != now[0]:
                     state["marked"][place] = now
                 elif then != now:
                     grade.stale.append(name)
@@ -160,7 +163,7 @@ class Gradebook:
         returned = [
             uploads.Returned(
                 roster.students[grade.record.id.casefold()],
-                grade.score,
+                None if grade.held else grade.score,
                 grade.maximum,
                 grade.excused,
                 grade.marks.comment,

@@ -15,6 +15,7 @@ from ..lms import enrolment, submissions
 from ..sandbox import launchers
 from ..sandbox.limits import Limits
 from ..sandbox.supervisor import Supervisor
+from . import history
 from .gradebook import Gradebook
 from .results import Examiner, Result
 from .scores import Grade
@@ -34,8 +35,12 @@ def summary(grades: list[Grade], unmatched: dict[str, str], out: Path) -> list[s
             f"Their notebook bears another's identifier, so read their notes: {', '.join(ids)}"
         )
     lines += [f"Unmatched: {file!r} ({reason})" for file, reason in unmatched.items()]
-    if unmatched and any(grade.result.status == "missing" for grade in grades):
-        lines.append("Missing work scores 0, so settle the unmatched files before you upload.")
+    if ids := [grade.record.id for grade in grades if grade.held]:
+        lines.append(
+            f"No 0 is uploaded for these until you give a mark. Read their notes: {', '.join(ids)}"
+        )
+    if ids := [grade.record.id for grade in grades if grade.stale]:
+        lines.append(f"An answer has changed since you marked it, so mark again: {', '.join(ids)}")
     if waiting := sum(len(grade.waiting) for grade in grades):
         lines.append(f'Written answers still to mark: {waiting}. Run: coursebook mark "{out}"')
     return lines
@@ -74,7 +79,11 @@ def grade(
     dropped = [key for key, student in roster.students.items() if student.dropped]
     handed_out = {s: r for s, r in records.load(root, assignment).items() if s not in dropped}
     notices = master_notice(root, assignment, list(handed_out.values()))
-    files, unmatched = submissions.collect(download, roster)
+    files, unmatched, doubtful = found = submissions.collect(download, roster)
+    if kept := history.carry_over(book.store / "handed-in.json", download, found):
+        ids = [roster.students[student].id for student in kept]
+        notices.append(f"Graded on their files from an earlier download: {', '.join(ids)}")
+    seen = history.ever_handed_in(root, assignment, found)
     if ids := [roster.students[student].id for student in dropped if files[student]]:
         notices.append(f"Dropped, so their files were not graded: {', '.join(ids)}")
     for student, latest in handed_out.items():
@@ -86,6 +95,10 @@ def grade(
 
     def examine(student: str) -> Result:
         record = handed_out[student]
+        if not files[student] and student in doubtful:
+            return Result("missing", doubt="an unmatched file may be theirs")
+        if not files[student] and student in seen:
+            return Result("missing", doubt="an earlier download had work of theirs")
         earlier = records.replaced(root, assignment, record.id)
         return examiner.examine(record, earlier, files[student])
 
@@ -103,4 +116,4 @@ def grade(
     given = book.read_marks(handed_out, dropped)
     grades = [Grade(handed_out[s], jobs[s].result(), given[s]) for s in handed_out]
     published = book.write(grades, unmatched, roster, column)
-    return summary(grades, unmatched, out) + notices + published
+    return summary(book.grades(), unmatched, out) + notices + published

@@ -7,10 +7,12 @@ from typing import Any
 
 from ... import library, saving
 from ..authoring.masters import digest
+from ..handout import kits
 from ..handout.records import Record
+from ..handout.starting import spelling
 from ..lms.rosters import Roster
 from ..lms.submissions import Cells, Submission
-from ..sandbox.inside.checking import Plain, identifier
+from ..sandbox.inside.checking import Plain
 from ..sandbox.launch import INSIDE
 from ..sandbox.supervisor import Supervisor
 from . import feedback, written
@@ -26,6 +28,7 @@ class Result:
     asides: list[str] = field(default_factory=list)  # notes for the instructor alone
     troubled: bool = False  # a cell failed, or there is no answer at all
     files: list[str] = field(default_factory=list)  # where theirs are in the download
+    doubt: str = ""  # why work that is missing may have been handed in all the same
 
     @property
     def html(self) -> str:
@@ -50,7 +53,7 @@ class Examiner:
         self, assignment: str, roster: Roster, supervisor: Supervisor, store: Path
     ) -> None:
         self.assignment, self.supervisor, self.store = assignment, supervisor, store
-        self.owners = roster.index()
+        self.owners = kits.owners(roster.students.values())
         runner = [path.read_bytes() for path in sorted(INSIDE.glob("*.py"))]
         self.setting = digest(repr([supervisor.limits, library.files(), runner]))
 
@@ -75,12 +78,12 @@ class Examiner:
                     versions[notebook.cells] = notebook
                 else:
                     notes.append(f"{file.path}: it is the notebook for {notebook.assignment}")
-        if any(file.late for file in files):
+        if any(file.upload and file.upload.late for file in files):
             notes.append("marked late by Canvas")
-        if not versions:
-            return result
         # The untouched handout is often sent along with the work.
         worked = [cells for cells in versions if not written.is_untouched(record, cells)]
+        if not versions or (not worked and any(file.fault for file in files)):
+            return result
         paths = [file.path for file in files if file.notebooks]
         if len(worked) > 1:
             notes.append(f"different notebooks in {', '.join(paths)}")
@@ -107,7 +110,7 @@ class Examiner:
 
     def flags(self, record: Record, typed: str) -> list[str]:
         """A note if the notebook bears an identifier that is not its uploader's."""
-        owner = self.owners.get(identifier(typed))
+        owner = self.owners.get(spelling(typed), "").casefold()
         if not typed or owner == record.id.casefold():
             return []
         if owner:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ..authoring import questions
+from ..authoring.masters import digest
 from ..authoring.questions import Key
 from ..handout.records import Record
 from .marks import Marks
@@ -27,7 +28,7 @@ class Grade:
     @cached_property
     def points(self) -> dict[str, float | None]:
         """By question. None means that it is waiting for the instructor."""
-        given = self.marks.points
+        given = self.marks.points | dict.fromkeys(self.stale)
         return {q["name"]: given.get(q["name"], self.automatic(q)) for q in self.record.questions}
 
     @property
@@ -36,7 +37,20 @@ class Grade:
 
     @property
     def waiting(self) -> list[str]:
-        return [n for n in self.result.written if self.points[n] is None and not self.excused]
+        asked = dict.fromkeys([*self.result.written, *self.stale])
+        return [name for name in asked if self.points[name] is None and not self.excused]
+
+    @property
+    def held(self) -> bool:
+        """Whether a 0 may be no fault of theirs, and the instructor has yet to give any mark."""
+        unseen = self.result.status == "unreadable" or bool(self.result.doubt)
+        return unseen and not self.marks.points and not self.excused
+
+    def basis(self, question: Key) -> str:
+        """A hash of the answer on which a mark for this question is given."""
+        if "rubric" in question:
+            return digest(self.result.written.get(question["name"], ""))
+        return digest(repr([self.result.answers.get(name) for name in question["answers"]]))
 
     @property
     def maximum(self) -> float:
@@ -71,8 +85,10 @@ class Grade:
     @cached_property
     def row(self) -> dict[str, Any]:
         notes = self.result.notes + self.result.asides
+        if self.held:
+            notes.append(f"not uploaded: {self.result.doubt or 'it could not be read'}")
         notes += [f"the answer to {name} has changed since it was marked" for name in self.stale]
-        notes += [f"{name} is not marked yet" for name in self.waiting]
+        notes += [f"{name} is not marked yet" for name in self.waiting if name not in self.stale]
         return {
             "id": self.record.id,
             "name": self.record.name,

@@ -11,6 +11,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -38,18 +39,22 @@ def given_name_first(name: str) -> str:
     return f"{given} {family}"
 
 
-def spellings(students: list[Student]) -> dict[str, list[str]]:
-    """What each student may type. Whatever could mean two of them opens nothing."""
+def owners(students: Iterable[Student]) -> dict[str, str]:
+    """Each student's id, by all that they may type. Whatever could mean two of them means none."""
     by_name, by_identifier = defaultdict(set), defaultdict(set)
     for student in students:
         for text in student.name, given_name_first(student.name):
             by_name[spelling(text)].add(student.id)
         for text in student.identifiers:
             by_identifier[spelling(text)].add(student.id)
+    either = by_name | by_identifier
+    return {text: ids.pop() for text, ids in either.items() if text and len(ids) == 1}
+
+
+def spellings(students: list[Student]) -> dict[str, list[str]]:
     found = defaultdict(list)
-    for text, owners in (by_name | by_identifier).items():
-        if text and len(owners) == 1:
-            found[owners.pop()].append(text)
+    for text, owner in owners(students).items():
+        found[owner].append(text)
     return {student.id: found[student.id] or [spelling(student.id)] for student in students}
 
 

@@ -11,6 +11,7 @@ from .downloads import File, Unreadable, members
 MOST_TEXT, MOST_CELLS, MOST_NOTEBOOKS = 500_000, 1000, 10
 KINDS = {"code": "code", "markdown": "markdown", "raw": "markdown"}
 TYPED = re.compile(r"""^student *= *(?:"(.*?)"|'(.*?)'|(\d+) *(?:#|\r?$))""", re.M)
+NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # browsers add these as they save
 Cells = tuple[tuple[str, str], ...]  # each cell's type and text
 
 
@@ -40,15 +41,21 @@ def parse(contents: bytes) -> Notebook:
     return Notebook(cells, issued_to[:254], assignment[:80], version[:80])
 
 
+def may_be_work(path: str) -> bool:
+    return bool(NOTEBOOK.search(path)) or path.lower().endswith(".zip")
+
+
 def notebooks_in(file: File) -> list[Notebook]:
-    if not file.path.lower().endswith((".ipynb", ".zip")):
-        raise Unreadable("it is not a .ipynb or .zip file")
     if not (contents := file.read()):
         raise Unreadable("the file is empty")
+    if not (
+        may_be_work(file.path) or re.match(rb'[^\w{]*\{.*"cell_type"', contents[:100_000], re.S)
+    ):
+        raise Unreadable("it is not a .ipynb or .zip file")
     if not zipfile.is_zipfile(io.BytesIO(contents)):
         return [parse(contents)]
     with zipfile.ZipFile(io.BytesIO(contents)) as archive:
-        inside = [each for each in members(archive) if each.path.lower().endswith(".ipynb")]
+        inside = [each for each in members(archive) if NOTEBOOK.search(each.path)]
         if not 0 < len(inside) <= MOST_NOTEBOOKS:
             raise Unreadable(f"the zip holds {len(inside)} notebooks")
         return [parse(each.read()) for each in inside]

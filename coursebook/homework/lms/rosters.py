@@ -68,8 +68,8 @@ def settle_aliases(students: Collection[Student]) -> None:
 
 def system_of(row: dict[str, str]) -> str:
     if "id" in row:
-        is_canvas = "sis login id" in row or any(map(CANVAS_EXTRA.fullmatch, row.values()))
-        return "canvas" if is_canvas and "section" in row else "plain"
+        has_settings = any(map(CANVAS_EXTRA.fullmatch, row.values()))
+        return "canvas" if has_settings or {"sis login id", "section"} <= row.keys() else "plain"
     if row.keys() & {"end-of-line indicator", "orgdefinedid", "org defined id"}:
         return "brightspace"
     if "username" in row and row.keys() & {"last access", "availability"}:
@@ -138,6 +138,7 @@ def read(path: Path, encoding: str | None = None) -> Roster:
         kept = {
             c: row[c.lower()] for c in KEPT.get(roster.system, ["Username"]) if c.lower() in row
         }
+        kept |= {c: "EX" for c in roster.points if table[line].get(c) == "EX"}  # excused in Canvas
         aliases = [each for each in own if not ROUNDED.fullmatch(each)]
         roster.students[student.casefold()] = Student(student, name_in(row), aliases, row=kept)
     if not 0 < (count := len(roster.students)) <= MOST_STUDENTS:

@@ -6,16 +6,20 @@ from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
+from ..handout import kits
+from ..handout.starting import spelling
 from ..sandbox.inside.checking import identifier
 from . import downloads, naming
 from .downloads import File, Unreadable
 from .naming import Upload, words
-from .notebooks import Cells, Notebook, notebooks_in
+from .notebooks import NOTEBOOK, Cells, Notebook, may_be_work, notebooks_in
 from .rosters import Roster
 
-__all__ = ["Cells", "Notebook", "Submission", "collect"]
+__all__ = ["Cells", "Collected", "Notebook", "Submission", "collect"]
 COPY_SUFFIX = re.compile(r"^copy of |(-\d| ?\(\d+\)|-copy\d*| - copy| copy)$", re.I)
+NOT_WORK = re.compile(r"index\.html|Grades-.*\.csv")  # Brightspace's list, and Moodle's worksheet
 SYSTEM_ID = {"canvas": "ID", "moodle": "Identifier", "blackboard": "Username"}
 
 
@@ -26,13 +30,18 @@ class Submission:
     path: str
     notebooks: list[Notebook] = field(default_factory=list)
     fault: str = ""
-    late: bool = False
     notes: list[str] = field(default_factory=list)
     upload: Upload | None = None
 
 
+class Collected(NamedTuple):
+    files: dict[str, list[Submission]]  # by student
+    unmatched: dict[str, str]  # why each of the other files matched nobody
+    doubtful: set[str]  # students who have no file, but may have sent one of those
+
+
 def read(file: File, upload: Upload | None) -> Submission:
-    submission = Submission(file.path, late=bool(upload and upload.late), upload=upload)
+    submission = Submission(file.path, upload=upload)
     try:
         submission.notebooks = notebooks_in(file)
     except Unreadable as error:
@@ -45,6 +54,7 @@ def read(file: File, upload: Upload | None) -> Submission:
 class Matcher:
     def __init__(self, roster: Roster) -> None:
         self.roster, self.index, self.by_name = roster, roster.index(), defaultdict(set)
+        self.typed = kits.owners(roster.students.values())
         self.numbers = {}  # each student's key, by what the roster's own system calls them
         for key, student in roster.students.items():
             parts = words(student.name)
@@ -58,7 +68,7 @@ class Matcher:
         return next(({self.index[i]} for i in map(identifier, names) if i in self.index), set())
 
     def named_in(self, file: str) -> set[str]:
-        path = PurePosixPath(file)
+        path = PurePosixPath(NOTEBOOK.sub(".ipynb", file))
         return self.known(path.stem, COPY_SUFFIX.sub("", path.stem), *path.parts[-2::-1])
 
     def namesakes(self, upload: Upload) -> set[str]:
@@ -93,9 +103,14 @@ class Matcher:
 
     def claimed(self, files: list[Submission]) -> set[str]:
         """Whose these files say that they are, by the notebooks' identifiers or else by name."""
-        typed = (self.known(n.issued_to) for file in files for n in file.notebooks)
+        typed = (self.typed.get(spelling(n.issued_to)) for file in files for n in file.notebooks)
         named = (self.named_in(file.upload.file) for file in files if file.upload)
-        return set[str]().union(*typed) or set[str]().union(*named)
+        return {each.casefold() for each in typed if each} or set[str]().union(*named)
+
+    def is_called(self, key: str, upload: Upload) -> bool:
+        """Whether the roster and the system differ at most by a middle name or the like."""
+        ours, theirs = set(words(self.roster.students[key].name)), set(words(upload.name))
+        return len(ours & theirs) == min(len(ours), len(theirs)) > 1
 
 
 def latest_attempt(files: list[Submission]) -> list[Submission]:
@@ -110,8 +125,7 @@ def latest_attempt(files: list[Submission]) -> list[Submission]:
     return kept
 
 
-def collect(path: Path, roster: Roster) -> tuple[dict[str, list[Submission]], dict[str, str]]:
-    """The files of each student, and why each of the other files matched nobody."""
+def collect(path: Path, roster: Roster) -> Collected:
     matcher, groups = Matcher(roster), defaultdict(list)
     with ExitStack() as held:
         files = downloads.walk(path, held, matcher.is_bulk)
@@ -119,7 +133,7 @@ def collect(path: Path, roster: Roster) -> tuple[dict[str, list[Submission]], di
         uploads = naming.uploads(paths, roster.system)
         for file in files:
             upload = uploads.get(file.path)
-            if upload.file if upload else PurePosixPath(file.path).name != "index.html":
+            if upload.file if upload else not NOT_WORK.fullmatch(PurePosixPath(file.path).name):
                 person = (upload.system, upload.user) if upload else ("", file.path)
                 groups[person].append(read(file, upload))
     owners = matcher.uploaders(list(uploads.values()))
@@ -136,10 +150,15 @@ def collect(path: Path, roster: Roster) -> tuple[dict[str, list[Submission]], di
             if hidden or (roster.system == "records" and not can_check):
                 owners[person] = matcher.claimed(group)
                 group[0].notes.append("the roster does not show who uploaded this")
+            elif not matcher.numbers:
+                owners[person] = {k for k in matcher.claimed(group) if matcher.is_called(k, upload)}
     senders = Counter((system, *keys) for (system, _), keys in owners.items())
     matched, unmatched = {key: list[Submission]() for key in roster.students}, dict[str, str]()
+    strays = []  # for each unmatched piece of work, the students whom it points to
     for (system, user), group in groups.items():
-        keys = sorted(owners[system, user])
+        keys, upload = sorted(owners[system, user]), group[0].upload
+        if not keys and upload and upload.name in ("studenttest", "teststudent"):  # Canvas's
+            continue
         if len(keys) > 1:
             reason = f"it could belong to {' or '.join(keys)}"
         elif not keys and system:
@@ -152,4 +171,9 @@ def collect(path: Path, roster: Roster) -> tuple[dict[str, list[Submission]], di
             matched[keys[0]] += group
             continue
         unmatched |= {file.path: "; ".join(filter(None, [reason, file.fault])) for file in group}
-    return {key: latest_attempt(files) for key, files in matched.items()}, unmatched
+        is_outsider = not keys and system == roster.system == "canvas"  # whose IDs never change
+        if not is_outsider and (system or any(f.notebooks or may_be_work(f.path) for f in group)):
+            strays.append(set(keys) or matcher.claimed(group))
+    absent = {key for key, files in matched.items() if not files}
+    doubtful = set[str]().union(*(keys & absent or absent for keys in strays))
+    return Collected({k: latest_attempt(f) for k, f in matched.items()}, unmatched, doubtful)

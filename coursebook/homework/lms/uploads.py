@@ -97,12 +97,13 @@ def canvas_sheet(
         )
     # Canvas reads these by position, and sets the assignment's points from the second row.
     held = [student.row for student in roster.students.values() if "ID" in student.row]
-    leading = [name for name in CANVAS if all(name in row for row in held)]
+    leading = [name for name in CANVAS if name == "Section" or all(name in row for row in held)]
     leading = ["Student", *leading] if leading[0] == "ID" else leading
     title = found or assignment
     rows: list[dict[str, Any]] = [{leading[0]: "    Points Possible", title: maximum}]
     for each in ready:
-        grade = "EX" if each.excused else each.out_of(maximum)
+        excused = each.excused or each.student.row.get(title) == "EX"  # here, or in Canvas
+        grade = "EX" if excused else each.out_of(maximum)
         rows.append({"Student": each.student.name, **each.student.row, title: grade})
     return [*leading, title], rows
 
@@ -139,9 +140,8 @@ def feedback_name(each: Returned, system: str, sent: dict[str, Upload], listed: 
     own = {path: sent[path] for path in each.files if path in sent}
     if system == "canvas":
         names = [PurePosixPath(path).name for path, upload in own.items() if upload.attachment]
-        usable = (
-            n for end in (".ipynb", ".zip", ".html") for n in names if n.lower().endswith(end)
-        )
+        ends = ".ipynb", ".ipynb.json", ".ipynb.txt", ".zip", ".html"
+        usable = (n for end in ends for n in names if n.lower().endswith(end))
         # Canvas takes a name whose last part begins with "link" for a web address, and ignores it.
         return next((name.replace("_link", "_Link") for name in usable), None)
     if system == "moodle":
@@ -164,7 +164,9 @@ def write_zip(path: Path, pages: dict[str, Returned]) -> None:
                         wrapper.writestr("feedback.html", each.feedback(".html"))
                     archive.writestr(name, inner.getvalue())
                 else:
-                    archive.writestr(name, each.feedback(suffix))
+                    archive.writestr(
+                        name, each.feedback(".html" if suffix == ".html" else ".ipynb")
+                    )
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

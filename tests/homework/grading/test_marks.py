@@ -31,7 +31,7 @@ def test_marks_join_the_gradebook_and_survive_regrading(term):
     assert "my own edit" in term.course.read("grades/grades.edited-1.csv")
     assert list(term.sheet("marks.csv")) == ["007", "late"]
     row = hand_in("It is small.")
-    assert row["score"] == "3.5" and "changed since it was marked" in row["notes"]
+    assert (row["score"], row["q3"]) == ("2", "") and "changed since it was marked" in row["notes"]
     assert len(list(term.out.glob("grades*.csv"))) == 2
 
 

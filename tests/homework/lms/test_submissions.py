@@ -38,13 +38,13 @@ TWIN = replace(A, number=9)
 def test_a_file_goes_to_its_uploader_or_else_to_the_student_that_it_names(term, name, owner):
     term.assign(**{"007": "José Núñez", "b2": "Li Wei"})
     term.submit("007", name=name)
-    matched, unmatched = submissions.collect(term.inbox, enrolment.load(term.root, term.name))
+    matched, unmatched, _ = submissions.collect(term.inbox, enrolment.load(term.root, term.name))
     assert [student for student in matched if matched[student]] == [owner] and not unmatched
 
 
 def credited(path, roster):
     """The last cell of each student's notebooks, by their username, and the unmatched files."""
-    matched, unmatched = submissions.collect(path, roster)
+    matched, unmatched, _ = submissions.collect(path, roster)
     names = {key: name for name, key in roster.index().items() if name.endswith("x")}
     work = {names[k]: [n.cells[-1][1] for f in matched[k] for n in f.notebooks] for k in matched}
     return {name: cells for name, cells in work.items() if cells}, unmatched
@@ -124,12 +124,12 @@ def test_another_assignment_s_worksheet_gives_way_to_names(tmp_path, roster_of, 
 def test_typed_text_is_its_uploader_s_and_lateness_is_kept(tmp_path, roster_of, notebook):
     text = f"{A.name}_7301_assignsubmission_onlinetext_/onlinetext.html"
     path = lms.save(tmp_path / "moodle", {text: b"<p>"})
-    matched, unmatched = submissions.collect(path, roster_of(lms.moodle_worksheet(CLASS)))
+    matched, unmatched, _ = submissions.collect(path, roster_of(lms.moodle_worksheet(CLASS)))
     assert "not a .ipynb" in matched[A.email][0].fault and not unmatched
     files = {"liwei_4402_text.html": b"<p>", lms.canvas_name(A, "w.ipynb", True): notebook()}
     path = lms.save(tmp_path / "canvas", files)
-    matched, unmatched = submissions.collect(path, roster_of(lms.canvas_export(CLASS)))
-    assert matched["4401"][0].late and matched["4402"][0].fault and not unmatched
+    matched, unmatched, _ = submissions.collect(path, roster_of(lms.canvas_export(CLASS)))
+    assert matched["4401"][0].upload.late and matched["4402"][0].fault and not unmatched
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_the_latest_attempt_with_a_notebook_counts(tmp_path, roster_of, notebook
     files = {name(A, "w.ipynb", datetime(2027, *t, 14)): notebook("", str(t)) for t in times}
     files[name(A, "essay.pdf", datetime(2027, 2, 10, 1, 1))] = b"%PDF"
     roster = roster_of(lms.EXPORTS[system](CLASS))
-    matched, _ = submissions.collect(lms.save(tmp_path / "in", files), roster)
+    matched, _, _ = submissions.collect(lms.save(tmp_path / "in", files), roster)
     (file,) = matched[A.username]
     assert file.notebooks[0].cells[-1][1] == "(2, 3, 21)" and "of 5 attempts" in file.notes[0]
 
@@ -159,7 +159,7 @@ def test_a_username_that_ends_like_another_is_not_theirs(tmp_path, roster_of, no
 def test_records_that_hold_no_names_still_find_their_work(term):
     term.assign("007")
     term.submit("007", name="nunezjose_4411_98765_007.ipynb")
-    matched, _ = submissions.collect(term.inbox, enrolment.load(term.root, term.name))
+    matched, _, _ = submissions.collect(term.inbox, enrolment.load(term.root, term.name))
     assert matched["007"][0].notes == ["the roster does not show who uploaded this"]
 
 
@@ -188,7 +188,7 @@ def test_one_bad_member_costs_only_its_student_and_a_cut_zip_is_refused(
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("../escaped.ipynb", notebook(A.username))
     roster = roster_of(lms.canvas_export(CLASS))
-    matched, _ = submissions.collect(path, roster)
+    matched, _, _ = submissions.collect(path, roster)
     faults = [file.fault for files in matched.values() for file in files]
     assert faults == ["the file is over 50 MB", "the file is corrupt", ""]
     assert list(tmp_path.iterdir()) == [path]
@@ -202,7 +202,7 @@ def test_a_class_of_300_is_read_one_file_at_a_time(tmp_path, roster_of, notebook
     files = lms.download("moodle", [(person, "w.ipynb", heavy) for person in everyone])
     path, roster = lms.save(tmp_path / "in.zip", files), roster_of(lms.moodle_worksheet(everyone))
     tracemalloc.start()
-    matched, _ = submissions.collect(path, roster)
+    matched, _, _ = submissions.collect(path, roster)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert all(matched.values()) and peak < 10_000_000  # of the 90 MB in the download

@@ -115,10 +115,8 @@ def change(book: Gradebook, key: str, seen: str, old: Row, new: Row) -> Row:
                 before, last = saved.get(column, (was, was))
                 row[column], saved[column] = text, [before if last == was else was, text]
         sheet.save()
-        points = marks.parse(row, grade.record).points
-        for name in new.keys() & grade.result.written.keys():
-            answer = digest(grade.result.written[name])
-            state["marked"][f"{grade.record.id}/{name}"] = [points.get(name), answer]
+        for name in new:  # even the same mark is now a mark on this answer
+            state["marked"].pop(f"{grade.record.id}/{name}", None)
     return cells(sheet, student)
 
 

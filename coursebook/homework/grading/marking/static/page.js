@@ -30,7 +30,7 @@ const asked = () => here.work.questions[here.name];
 const value = column => cell(here.key, column);
 const save = cells => set(here.key, here.work.version, cells);
 const takers = (name = here.name) => store.view.students.filter(student => name in student.points);
-const isOpen = (student, name = here.name) => student.points[name] === null && !student.excused && !cell(student.key, name);
+const isOpen = (student, name = here.name) => student.points[name] === null && !student.excused && (!cell(student.key, name) || student.stale.includes(name));
 const inTurn = () => { const all = takers(), at = all.findIndex(s => s.key === here.key); return [...all.slice(at + 1), ...all.slice(0, at + 1)]; };
 const lines = () => value(`${here.name} comment`).split("\n").map(line => line.trim()).filter(Boolean);
 const toggleComment = text => save({ [`${here.name} comment`]: (lines().includes(text) ? lines().filter(line => line !== text) : [...lines(), text]).join("\n") });
@@ -103,7 +103,7 @@ function drawClass() {
   const option = ([value, text]) => make("option", { value }, text);
   say("assignment", document.title = `Marking ${assignment}`);
   fill("question", questions.map(q => [q.name, `${q.name}. ${q.title} (${left(q.name) ? `${left(q.name)} to mark` : q.written ? "marked" : "automatic"})`]), option);
-  fill("student", all.map(s => [s.key, `${s.label}: ${s.excused ? "excused" : cell(s.key, here.name) || (s.points[here.name] ?? "not marked")}`]), option);
+  fill("student", all.map(s => [s.key, `${s.label}: ${s.excused ? "excused" : s.stale.includes(here.name) ? "mark again" : cell(s.key, here.name) || (s.points[here.name] ?? "not marked")}`]), option);
   $("question").value = here.name;
   $("student").value = here.key;
   Object.assign($("bar"), { max: all.length || 1, value: all.length - left(here.name) });
@@ -116,7 +116,7 @@ function drawClass() {
 function drawStudent(student) {
   const { name, work } = here, question = asked(), written = question.rubric.length > 0, items = ticks();
   say("title", `${student.label} · ${question.title}`);
-  const stale = student.stale.includes(name) ? ["This answer has changed since it was marked."] : [];
+  const stale = student.stale.includes(name) ? ["This answer has changed since it was marked. Give a mark again, even if it is the same."] : [];
   fill("notes", [...stale, ...work.notes], text => make("li", {}, text));
   $("answer").hidden = !written && work.status === "graded";
   $("model").parentNode.hidden = !written;
