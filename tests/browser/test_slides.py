@@ -15,6 +15,7 @@ from coursebook.export import rendered, slides, storyboard
 from coursebook.templating import TEMPLATES
 
 DECK = "05_bootstrap.html"  # its explorer has two sliders
+# At a chart's natural size its text is 20 px. Only one as tall as the slide may be smaller.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, number) => {
     Reveal.slide(number);
     const body = slide.querySelector('.body');
@@ -28,8 +29,7 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, number) => {
             box.height && (box.top < top || box.bottom > 700 || box.left < 20 || box.right > 1260)),
         'has small text': parts.some(part => parseFloat(getComputedStyle(part).fontSize) < 20
             && !part.closest('sub, sup')),
-        'has a small chart': chart && chart.width < 0.7 * 1280 - 40 && chart.height < 0.6 * 720
-            && chart.width < 1.5 * chart.naturalWidth,
+        'has a small chart': chart && chart.width < chart.naturalWidth && chart.height < 520,
         'has no key': chart && body.matches(':has(figure[id])') && !body.querySelector('figcaption'),
         'shows its answer': !slide.matches('.answer') && body.querySelector('.solution, .replies'),
         'has no answer next': body.querySelector('.exercise, .self-check')
@@ -142,6 +142,7 @@ def test_the_hand_out_has_three_slides_a_page_and_the_answers_apart(tab, visit, 
     )
     for paper in "A4", "Letter":
         texts = [page.extract_text() for page in pages(tab, format=paper)]
-        answered = ["Solution to" in text or ": the answer" in text for text in texts]
+        answered = ["Answer to slide" in text for text in texts]
         assert answered == [False] * first + [True] * last
+        assert not any("Solution to" in text or "Not quite" in text for text in texts[:first])
         assert "\\(" not in "".join(texts)

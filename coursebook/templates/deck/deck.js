@@ -57,6 +57,14 @@ function shareSliders() {
   audience?.postMessage(JSON.stringify({ joined: true }), "*");
 }
 
+function moveAnswersToEnd() {
+  for (const answer of all("section.answer")) {
+    const { number } = answer.previousElementSibling.querySelector(".page").dataset;
+    answer.querySelector(".page").dataset.number = `Answer to slide ${number}`;
+    answer.parentElement.append(answer);
+  }
+}
+
 async function start() {
   const query = new URLSearchParams(location.search);
   await MathJax.startup.defaultPageReady();
@@ -69,7 +77,7 @@ async function start() {
   if (query.has("handout") || query.has("print-pdf")) {
     document.documentElement.classList.add("paper");
     document.documentElement.classList.toggle("handout", query.has("handout"));
-    if (query.has("handout")) document.querySelector(".slides").append(...all("section.answer"));
+    if (query.has("handout")) moveAnswersToEnd();
     return;
   }
   document.querySelector("main").classList.add("reveal");
