@@ -48,20 +48,18 @@ def set_up_begins(prose: list[Tag]) -> int:
     return next((i for i, block in enumerate(prose) if block.css.match(SET_UP)), len(prose))
 
 
-def divide(prose: list[Tag], keep_most: bool) -> tuple[list[str], list[str]]:
+def divide(prose: list[Tag], after_slide: bool) -> tuple[list[str], list[str]]:
     """Part the prose above an exhibit into what looks back and what leads in to the exhibit.
 
-    The lead-in is the last paragraph, or the last before any code that sets the exhibit up. If
-    that is also the first paragraph, or to `keep_most`, it begins at that one's last sentence.
+    The lead-in begins at the last paragraph, or the last before any code that sets the exhibit up.
+    If that is the only paragraph after a slide, the slide keeps all but its last sentence.
     """
-    end = set_up_begins(prose)
-    earlier, later = spoken(prose[: max(end - 1, 0)]), spoken(prose[end:])
-    if end == 0:
-        return [], later
-    *start, last = sentences(prose[end - 1])
-    if start and (keep_most or not earlier):
-        return [*earlier, f"<p>{' '.join(start)}</p>"], [f"<p>{last}</p>", *later]
-    return earlier, [str(prose[end - 1]), *later]
+    begins = max(set_up_begins(prose) - 1, 0)
+    if after_slide and prose and begins == 0:
+        *start, last = sentences(prose[0])
+        if start:
+            return [f"<p>{' '.join(start)}</p>"], [f"<p>{last}</p>", *spoken(prose[1:])]
+    return spoken(prose[:begins]), spoken(prose[begins:])
 
 
 def spoken(prose: list[Tag]) -> list[str]:
@@ -155,6 +153,7 @@ def cut(body: Tag) -> list[Slide]:
     slides = [Slide("")]
     prose: list[Tag] = []  # since the last heading or exhibit
     opening: list[str] = []  # notes that wait for the section's next slide
+    aside: list[str] = []  # the prose of the last exhibit that has no slide
     notes = slides[0].notes  # where an explanation of the last exhibit goes
     waiting = None  # a slide that has yet to meet its exhibit
     marked = 0  # how much of the prose lies above its comment
@@ -182,16 +181,19 @@ def cut(body: Tag) -> list[Slide]:
         elif waiting and block.css.match(EXHIBITS):
             if marked < len(prose):  # the comment's place says where the lead-in begins
                 back, ahead = spoken(prose[:marked]), spoken(prose[marked:])
-            else:
-                back, ahead = divide(prose, keep_most=False)
+            elif prose:
+                back, ahead = divide(prose, notes is not aside and notes is not waiting.notes)
+            else:  # it shares the lead-in of an exhibit just above that has no slide
+                back, ahead = [], aside if notes is aside else []
             notes += back
             waiting.notes += ahead
             waiting.body = str(shown(block))
             prose, notes, waiting = [], waiting.notes, None
         elif block.css.match(EXHIBITS) and not block.css.match(SET_UP):  # one with no slide
             if prose:
-                notes += divide(prose, keep_most=notes is opening)[0]
-                prose, notes = [], []
+                back, ahead = divide(prose, notes is not aside)
+                notes += back
+                prose, notes = [], (aside := ahead)
         elif not block.css.match(f"{HEADINGS}, .without-lib"):
             prose.append(block)
     notes += spoken(prose)

@@ -56,9 +56,14 @@ def test_a_comment_above_prose_marks_where_the_lead_in_begins():
 
 
 def test_a_heading_ends_the_notes_and_a_sections_opening_goes_to_its_first_slide():
-    section = f"<h2>Next</h2><p>Opening. A table.</p>{TABLE}<p>On the table. Now B.</p>"
+    section = f"<h2>Next</h2><p>Opening. A table.</p>{TABLE}<p>On the table.</p><p>B. See.</p>"
     found = notes(slide("A"), "<p>On A.</p>", section, slide("B"), "<h2>Reading</h2><p>Books.</p>")
-    assert found == {"A": "On A.", "B": "Opening. Now B."}
+    assert found == {"A": "On A.", "B": "Opening. B. See."}
+
+
+def test_a_slide_shares_the_lead_in_of_an_exhibit_just_above_it_that_has_none():
+    found = notes(slide("A"), f"<p>On A.</p><p>We repeat it.</p>{TABLE}", slide("B"))
+    assert found == {"A": "On A.", "B": "We repeat it."}
 
 
 def test_prose_around_set_up_code_belongs_to_the_exhibit_that_it_prepares():
