@@ -67,10 +67,10 @@ def spoken(prose: list[Tag]) -> list[str]:
 
 
 def shown(block: Tag) -> Tag:
-    """A block without its folded code or the code of its charts, and with each chart a figure."""
+    """A block with each chart a figure, and no folded code. Only a solution shows chart code."""
     holder = BeautifulSoup("", "html.parser")
     holder.append(copy.copy(block))
-    for extra in holder.select(".cell details, .cell > .cell_input:has(+ .cell_output img)"):
+    for extra in holder.select(".cell details, .cell_input:has(+ * img):not(.solution *)"):
         extra.extract()
     for chart in holder.select(":is(.explorer, img):not(figure *, .explorer *, table *)"):
         chart.wrap(holder.new_tag("figure"))

@@ -102,3 +102,10 @@ def test_in_any_order_of_blocks_no_question_is_lost_and_no_sentence_is_said_twic
         said = text(" ".join(note for each in slides for note in each.notes)).split()
         assert len(said) == len(set(said))
         assert sum("Question" in s.body for s in slides) == "".join(blocks).count("Question")
+
+
+def test_a_chart_is_shown_without_its_code_unless_that_is_a_solution():
+    chart = SET_UP.replace("</div></div>", '</div><div class="cell_output"><img></div></div>')
+    answer = solution(1).replace("<p>Answer 1</p>", chart)
+    _, plain, asked = cut("<!-- slide: A -->", chart, exercise(1), answer)
+    assert (text(plain.body), text(asked.answers[0].body)) == ("", "x = 1")
