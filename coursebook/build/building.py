@@ -117,8 +117,8 @@ def run_sphinx(root: Path, staging: Path, executor: "Executor", edited: set[str]
 
 def update(root: Path, last: Record) -> Record:
     """Build in a staging folder, which takes the last site's place only if all goes well."""
+    from . import claims
     from .cache import Executor
-    from .execution import failed_claims
 
     sources, staging = prepare(root, last), root / "_build" / "staging"
     with_code = {page.relative_to(root).as_posix() for page in course.code_pages(root)}
@@ -141,8 +141,8 @@ def update(root: Path, last: Record) -> Record:
         run_sphinx(root, staging, executor, edited)
         for name in edited & with_code:
             pages[name] = [
-                f"Check the prose of {Path(name).stem}. This no longer holds: {claim}"
-                for claim in failed_claims(executor.result(root / name))
+                f"This no longer holds, in {claim}"
+                for claim in claims.failures(root, root / name, executor.result(root / name))
             ]
     shared = json.loads((staging / "doctrees" / "shared.json").read_bytes())
     memory, site = root / MEMORY, root / "_build" / "html"

@@ -17,7 +17,7 @@ from nbformat import NotebookNode
 
 from .. import CourseError
 from ..kernels import kernel_environment
-from . import prose
+from . import claims, prose
 
 CELL_SECONDS = 600
 
@@ -39,14 +39,6 @@ def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
         extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     )
-
-
-def failed_claims(cells: list[NotebookNode]) -> list[str]:
-    """The assertions about a page's results that did not hold."""
-    claims = (cell for cell in cells if prose.has_tag(cell, prose.CLAIMS))
-    errors = [out for cell in claims for out in cell.outputs if out.output_type == "error"]
-    tracebacks = (without_colour("\n".join(error.traceback)) for error in errors)
-    return [(re.findall(r"-> *\d+ (.*)", text) or [text])[0] for text in tracebacks]
 
 
 def without_colour(text: str) -> str:
@@ -84,9 +76,11 @@ def execute(root: Path, page: Path, cells: list[NotebookNode]) -> NotebookNode:
     notebook, name = nbformat.v4.new_notebook(cells=cells), page.relative_to(root).as_posix()
     if not cells:
         return notebook
+    written_as = [cell.source for cell in notebook.cells]
     for cell in notebook.cells:
-        # On other data, a false claim must not stop us.
-        if prose.has_tag(cell, prose.CLAIMS) or wishes(cell).get("allow_errors"):
+        if prose.has_tag(cell, prose.CLAIMS):  # on other data, a false claim must not stop us
+            cell.source = claims.guarded(cell.source)
+        if wishes(cell).get("allow_errors"):
             cell.metadata.setdefault("tags", []).append("raises-exception")
     files = {file for cell in cells for file in wishes(cell).get("files", {})}
     try:
@@ -99,7 +93,8 @@ def execute(root: Path, page: Path, cells: list[NotebookNode]) -> NotebookNode:
             written = sorted({path.name for path in folder.glob("*.*")} - files)
         if written and wishes(cells[0]).get("run_in_temp") is False:
             print(f"{name} ran in a copy of its folder, so this is not kept: {', '.join(written)}")
-        for cell in notebook.cells:
+        for cell, source in zip(notebook.cells, written_as, strict=True):
+            cell.source = source
             heed_warnings(cell, name)
             if prose.has_tag(cell, prose.PROSE):
                 prose.printed(cell)

@@ -57,7 +57,8 @@ def of_cells(root: Path) -> Files:
         if not Path(data).is_dir():
             raise CourseError(f"The data folder {data} does not exist.")
         found |= files(Path(data), ".", label="--data/")
-    return found | files(PACKAGE, "build/execution.py", "kernels.py", label="coursebook/")
+    running = "build/execution.py", "build/claims.py", "kernels.py"
+    return found | files(PACKAGE, *running, label="coursebook/")
 
 
 def of_site(root: Path, also: Iterable[str]) -> Files:

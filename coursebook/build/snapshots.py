@@ -8,8 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from .. import CourseError, course
-from . import building, prose, twins
-from .execution import failed_claims
+from . import building, claims, twins
 
 PICTURE = re.compile(r"base64,[A-Za-z0-9+/=]+")  # tests/snapshots/pictures.cfg says the same
 
@@ -22,8 +21,6 @@ def snapshot_path(root: Path, page: Path) -> Path:
 def without_pictures(cells: list[NotebookNode]) -> NotebookNode:
     for number, cell in enumerate(cells):
         cell.id = str(number)
-        if prose.has_tag(cell, prose.CLAIMS):
-            cell.metadata.tags = [prose.CLAIMS]
         for output in cell.outputs:
             data = output.get("data", {})
             if "image/png" in data:
@@ -42,8 +39,8 @@ def record(root: Path) -> list[Path]:
     executor, texts = building.execute(root), {}
     for page in course.code_pages(root):
         cells = executor.result(page)
-        if claims := failed_claims(cells):
-            raise CourseError(f"A claim in {page.stem} does not hold: {'; '.join(claims)}")
+        if failed := claims.failures(root, page, cells):
+            raise CourseError("\n".join(f"This no longer holds, in {each}" for each in failed))
         texts[snapshot_path(root, page)] = nbformat.writes(without_pictures(cells)) + "\n"
     changed = sorted(set((root / "tests" / "snapshots").rglob("*.ipynb")) - set(texts))
     for path in changed:

@@ -7,8 +7,7 @@ import nbformat
 import pytest
 
 from coursebook import course
-from coursebook.build import building, prose, snapshots, twins
-from coursebook.build.execution import failed_claims
+from coursebook.build import building, claims, prose, snapshots, twins
 
 ROOT = Path(__file__).parents[2]
 PAGES = course.code_pages(ROOT)
@@ -16,7 +15,10 @@ PAGES = course.code_pages(ROOT)
 
 @pytest.mark.parametrize("lecture", course.lectures(ROOT), ids=lambda path: path.stem)
 def test_twins_are_in_step(lecture):
-    assert twins.edited(lecture) is None, "run `coursebook sync`"
+    stamps = {twins.stamp(twins.read(lecture.with_suffix(each))) for each in twins.FORMATS}
+    assert [path.suffix[1:] for path in twins.stamp_files(lecture)] == [*stamps], (
+        "run `coursebook sync`"
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
@@ -43,8 +45,18 @@ def test_the_prose_holds_on_the_original_data(originals):
     executor = building.execute(ROOT)
     for page in PAGES:
         cells = executor.result(page)
-        assert failed_claims(cells) == [], page.stem
+        assert claims.failures(root, page, cells) == [], page.stem
         words = [
             text for cell in cells if prose.has_tag(cell, "prose") for text in prose.printed(cell)
         ]
         assert not any("simulated for this book" in text for text in words), page.stem
+
+
+def test_every_claim_quotes_one_place_in_its_page(root):
+    for page in course.code_pages(root):
+        text = page.read_text(encoding="utf-8")
+        for cell in twins.read(page).cells:
+            if prose.has_tag(cell, prose.CLAIMS):
+                quoted = list(claims.quotations(cell.source))
+                assert len(quoted) == len(re.findall(r"(?m)^ *assert ", cell.source)), page.stem
+                assert [words for words in quoted if len(claims.places(text, words)) != 1] == []

@@ -72,11 +72,19 @@ def test_a_missing_data_file_names_the_lecture(course):
 
 
 def test_a_false_claim_is_reported_by_a_build_and_stops_a_snapshot(course):
-    claim = "\n```{code-cell}\n:tags: [claims]\nassert tallest < 70\n```\n"
-    course.write("lectures/01_first.md", course.read("lectures/01_first.md") + claim)
-    assert "no longer holds: assert tallest < 70" in course.ok("build")
+    added = (
+        "\n## Size\n\nWe measured them. Nobody is\nover 70 inches. All are under 60.\n\n"
+        "```{code-cell}\n:tags: [claims]\nassert tallest < 70, 'Nobody is over 70'\n"
+        "assert tallest > 0, 'We measured them'\nassert tallest < 60\n```\n"
+    )
+    course.write("lectures/01_first.md", course.read("lectures/01_first.md") + added)
+    said = course.ok("build")
+    line = course.read("lectures/01_first.md").splitlines().index("We measured them. Nobody is") + 1
+    expected = f"lectures/01_first.md, line {line}, under “Size”:\n  “Nobody is over 70 inches.”"
+    assert expected in said and said.count("no longer holds") == 2
+    assert "assert tallest < 60, which follows “We measured them." in said
     assert "assert" not in course.read(FIRST)
-    assert "assert tallest < 70" in course.fails("snapshot")
+    assert expected in course.fails("snapshot")
 
 
 def test_plain_jupyter_book_builds_and_text_stays_text(course):
