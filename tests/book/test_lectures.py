@@ -15,7 +15,7 @@ PAGES = course.code_pages(ROOT)
 
 @pytest.mark.parametrize("lecture", course.lectures(ROOT), ids=lambda path: path.stem)
 def test_twins_are_in_step(lecture):
-    stamps = {twins.stamp(twins.read(lecture.with_suffix(each))) for each in twins.FORMATS}
+    stamps = {twins.stamp(twins.as_typed(lecture.with_suffix(each))) for each in twins.FORMATS}
     assert [path.suffix[1:] for path in twins.stamp_files(lecture)] == [*stamps], (
         "run `coursebook sync`"
     )
@@ -45,7 +45,7 @@ def test_the_prose_holds_on_the_original_data(originals):
     executor = building.execute(ROOT)
     for page in PAGES:
         cells = executor.result(page)
-        assert claims.failures(root, page, cells) == [], page.stem
+        assert claims.failures(ROOT, page, cells) == [], page.stem
         words = [
             text for cell in cells if prose.has_tag(cell, "prose") for text in prose.printed(cell)
         ]
