@@ -46,13 +46,19 @@ def letters(text):
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKC", text).lower())
 
 
-def test_nothing_is_wider_than_the_pdfs_page(root, site, tab, visit, tmp_path):
+def test_the_pdf_is_never_too_wide_and_asks_for_nothing_that_paper_cannot_do(
+    root, site, tab, visit, tmp_path
+):
     (page := tmp_path / "book.html").write_text(
         paper.document(root, site, "", {}), encoding="utf-8"
     )
     tab.set_viewport_size({"width": 627, "height": 900})  # A4 less its margins
     visit(page.as_uri())
     assert tab.evaluate("document.documentElement.scrollWidth") <= 627
+    about_the_software = "#book-setup--, #book-teaching--, #book-lib--"
+    text = " ".join(tab.locator(f"article:not({about_the_software})").all_inner_texts())
+    words = r"\b(?:sliders?|drag|click\w*|(?:un)?folded|show the code)\b.{0,40}"
+    assert len(text) > 100_000 and re.findall(words, text, re.I) == []
 
 
 @pytest.fixture(scope="module")

@@ -74,7 +74,8 @@ def test_no_link_is_broken(site):
             if not link.scheme:
                 target = (path.parent / unquote(link.path)).resolve() if link.path else path
                 assert target.is_file(), (path.name, link)
-                assert not link.fragment or unquote(link.fragment) in ids[target], (path.name, link)
+                if link.fragment and target.suffix != ".pdf":
+                    assert unquote(link.fragment) in ids[target], (path.name, link)
 
 
 def test_no_solution_or_scored_check_is_in_the_site_or_its_search_index(site, private_lines):
