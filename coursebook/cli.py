@@ -156,13 +156,13 @@ def lab(
     browser: Annotated[bool, typer.Option(help="Whether to open a browser window.")] = True,
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8888,
 ) -> None:
-    """Copy the lectures to DIR and open them in JupyterLab. Your copies are never overwritten."""
+    """Copy the lectures to DIR, or correct them and keep your work, and open JupyterLab."""
     from .export import lab
 
     root = course.find_root(otherwise=course.installed())
     if folder == Path("my-lectures") and Path.cwd().name == folder.name:
         folder = Path()  # already inside it
-    print(f"New working copies in {folder.resolve()}: {len(lab.copy_lectures(root, folder))}")
+    print(*lab.copy_lectures(root, folder), sep="\n")
     if start:
         options = [f"--port={port}", *["--no-browser"] * (not browser)]
         raise typer.Exit(lab.launch(root, folder, options))

@@ -91,7 +91,7 @@ function fitWideBoxes(article) {
 }
 
 // A page opened from a folder can neither download a neighbouring file nor read it, but it may run
-// a script. So each notebook has a twin that calls this (see coursebook/downloads.py).
+// a script. So each notebook has a twin that calls this (see coursebook/build/downloads.py).
 function saveNotebook(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

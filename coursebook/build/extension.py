@@ -10,11 +10,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import nbformat
 from bs4 import BeautifulSoup
-from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinxcontrib.bibtex.plugin import register_plugin
@@ -22,9 +20,8 @@ from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
 from .. import CourseError, course
-from ..export import downloads, rendered
 from ..homework.handout import pages
-from . import building, execution, finishing, prose, searching, sources, twins
+from . import building, downloads, execution, finishing, prose, searching, sources, twins
 from .cache import Executor
 
 
@@ -59,12 +56,6 @@ def supply_page(executor: Executor, app: Sphinx, name: str, source: list[str]) -
     source[0] = nbformat.writes(page)
 
 
-def filled_in(app: Sphinx, name: str) -> NotebookNode:
-    """A page with its outputs, as myst-nb stored it when it last read the page."""
-    env: Any = app.env
-    return nbformat.read(Path(env.mystnb_config.output_folder, f"{name}.ipynb"), 4)
-
-
 def start_afresh(app: Sphinx, root: Path) -> Executor:
     executor = building.execute(root, jobs=app.parallel or 1)
     if Path(app.outdir) == root / "_build" / "html":  # Sphinx would leave removed pages there
@@ -89,12 +80,11 @@ def prepare(app: Sphinx, config: Any) -> None:
         if executor := config.coursebook_executor:
             config.coursebook_executor = None  # Sphinx pickles its settings
             app.setup_extension("coursebook.build.incremental")
-        app.connect("source-read", partial(supply_page, executor or start_afresh(app, root)))
-        notebooks = Notebooks(root)
+        executor = executor or start_afresh(app, root)
+        app.connect("source-read", partial(supply_page, executor))
+        downloads.connect(app, executor)
     except CourseError as error:
         raise ExtensionError(str(error)) from None
-    app.connect("html-page-context", notebooks.offer, priority=100)
-    app.connect("build-finished", notebooks.write)
 
 
 def finish_page(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
@@ -117,36 +107,6 @@ def finish_page(app: Sphinx, name: str, template: str, context: Any, doctree: An
         app.add_js_file("search.js")
 
 
-class Notebooks:
-    """The notebook in the download menu of each page that has code."""
-
-    def __init__(self, root: Path) -> None:
-        self.names = {course.name_of(root, page) for page in course.code_pages(root)}
-        self.written: list[str] = []
-
-    def offer(self, app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
-        if name in self.names:
-            context["ipynb_source"] = f"{name}.ipynb"
-            self.written.append(name)
-
-    def write(self, app: Sphinx, error: Exception | None) -> None:
-        for name in self.written if app.builder.name == "html" and not error else ():
-            body = rendered.article(Path(app.outdir), name)
-            notebook = downloads.notebook(body, filled_in(app, name))
-            downloads.write(notebook, Path(app.outdir) / "_sources" / f"{name}.ipynb")
-
-
-def add_launch_button(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
-    """Once the book has a repository, Binder can open a lecture's working copy."""
-    options = app.config.html_theme_options
-    if options.get("repository_url") and name.startswith("lectures/"):
-        place = f"{quote(options['repository_url'], safe='')}/{quote(options['repository_branch'])}"
-        notebook = quote(f"lab/tree/my-{name}.ipynb")
-        button = {"type": "link", "icon": "fas fa-rocket", "label": "launch-button"}
-        button["url"] = f"https://mybinder.org/v2/git/{place}?urlpath={notebook}"
-        context["header_buttons"].insert(0, button | {"tooltip": "Run on Binder"})
-
-
 def write_extras(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
@@ -160,7 +120,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("coursebook_edited", set(), "")
     app.connect("config-inited", prepare, priority=100)
     app.setup_extension("coursebook.build.options")
-    app.connect("html-page-context", add_launch_button, priority=900)
     app.connect("html-page-context", finish_page, priority=100)
     app.connect("build-finished", write_extras)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

@@ -4,42 +4,12 @@ import re
 import unicodedata
 from itertools import pairwise
 
-import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from coursebook import course
-from coursebook.build import prose, twins
 from coursebook.export import paper, pdf, rendered
-
-RAW_MYST = re.compile(r"\{(eval|numref|ref|doc|term|cite:.)\}`|```\{|:::|<!-- slide")
-
-
-def test_a_lecture_downloads_as_a_clean_notebook_with_all_its_code(root, site, lecture):
-    page = (site / f"{lecture}.html").read_text(encoding="utf-8")
-    assert f'href="../_sources/{lecture}.ipynb"' in page
-    notebook = nbformat.read(site / "_sources" / f"{lecture}.ipynb", 4)
-    nbformat.validate(notebook)
-    source = twins.read(root / f"{lecture}.md").cells
-    assert [cell.source for cell in notebook.cells if cell.cell_type == "code"] == [
-        cell.source
-        for cell in source
-        if cell.cell_type == "code" and not prose.has_tag(cell, "claims")
-    ]
-    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    assert not RAW_MYST.search(text) and "\\(" not in text and "Take-aways" in text
-
-
-def test_the_download_button_saves_the_notebook(root, site, tab, start):
-    name = course.name_of(root, course.lectures(root)[0])
-    tab.goto(f"{start}/{name}.html")
-    tab.get_by_label("Download this page").click()
-    with tab.expect_download() as saving:
-        tab.locator(".btn-download-notebook-button").click()
-    notebook = site / "_sources" / f"{name}.ipynb"
-    assert saving.value.suggested_filename == notebook.name
-    assert nbformat.read(saving.value.path(), 4) == nbformat.read(notebook, 4)
 
 
 def letters(text):

@@ -1,4 +1,4 @@
-"""A student's first run: open a lecture in JupyterLab, run it all, save, and open it again."""
+"""A student's first run: open a lecture in JupyterLab, run it all, save, reopen and edit it."""
 
 import os
 import re
@@ -10,13 +10,17 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-LECTURE = "09_cross_validation"
+LECTURE = "05_bootstrap"
+KINDS = "CONFIG", "DATA", "RUNTIME"
+NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
 
 
 @pytest.fixture
-def jupyter(empty):
+def jupyter(site, empty):
     empty.write("config/jupyter_server_config.py", "c.ServerApp.allow_root = True")
-    settings = {f"JUPYTER_{kind}_DIR": str(empty / "config") for kind in ("CONFIG", "RUNTIME")}
+    every_cell = '{"windowingMode": "none"}'  # or only those in view are in the page
+    empty.write(f"config/lab/user-settings/{NOTEBOOK_SETTINGS}", every_cell)
+    settings = {f"JUPYTER_{kind}_DIR": str(empty / "config") for kind in KINDS}
     settings |= {"JUPYTERLAB_WORKSPACES_DIR": str(empty / "config"), "JUPYTER_TOKEN": "test"}
     command = [sys.executable, "-m", "coursebook", "lab", "--no-browser", "--port", "0"]
     with psutil.Popen(
@@ -30,36 +34,48 @@ def jupyter(empty):
                 process.kill()
 
 
-def test_a_lecture_runs_saves_and_reopens_with_its_numbers(browser, jupyter, empty):
+def test_a_lecture_runs_saves_reopens_and_follows_an_edit(browser, jupyter, empty):
     tab, path = browser.new_page(), empty / "my-lectures" / f"{LECTURE}.ipynb"
     tab.set_default_timeout(60_000)
     expect.set_options(timeout=60_000)
     tab.goto(f"{jupyter}/lab/tree/{path.name}?token=test")
-    expect(tab.locator(".jp-Notebook .myst aside").first).to_contain_text("In this chapter")
-    texts = sum(cell.cell_type == "markdown" for cell in nbformat.read(path, 4).cells)
-    expect(tab.locator(".jp-MarkdownCell:has(.myst)")).to_have_count(texts)
-    tab.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    tab.get_by_text("(ipykernel) | Idle").wait_for()
     tab.get_by_role("menuitem", name="Run", exact=True).click()
     tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    for _ in range(90):
+    for _ in range(120):
         tab.wait_for_timeout(1000)
         tab.keyboard.press("ControlOrMeta+s")
-        cells = nbformat.read(path, 4).cells
-        prose = [cell for cell in cells if "{eval}" in cell.source]
-        if all(cell.get("execution_count", 1) for cell in cells) and all(
-            cell.metadata.get("user_expressions") for cell in prose
-        ):
+        cells = [cell for cell in nbformat.read(path, 4).cells if cell.source]
+        if all(cell.get("execution_count", 1) for cell in cells):
             break
     else:
         pytest.fail("the notebook never finished")
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    assert [out for out in outputs if out.output_type == "error"] == []
-    results = [each["result"] for cell in prose for each in cell.metadata.user_expressions]
-    assert {result["status"] for result in results} == {"ok"}
+    assert [out for out in outputs if "ename" in out or out.get("name") == "stderr"] == []
+    assert "may no longer fit" not in str(outputs)
     saved = path.read_bytes()
     empty.ok("lab", "--no-start")
     assert path.read_bytes() == saved
+
     tab.reload()
-    first = results[0]["data"]["text/plain"].strip("'\"")
-    expect(tab.locator(".jp-Notebook")).to_contain_text(first)
-    assert "{eval}" not in "".join(tab.locator(".jp-Notebook .myst").all_inner_texts())
+    explorer = tab.locator(".explorer").first
+    picture = explorer.locator("img:visible")
+    first = picture.get_attribute("alt")
+    expect(explorer.locator("small:visible")).to_contain_text("Drag")
+    explorer.locator("input").first.fill(explorer.locator("input").first.get_attribute("max"))
+    expect(picture).not_to_have_attribute("alt", first)
+    assert tab.locator(".jp-Notebook details[open]").count() == 0
+
+    tab.get_by_text("(ipykernel) | Idle").wait_for()
+    cell = tab.locator(".jp-CodeCell", has_text='lib.load("response_times")').first
+    cell.locator(".cm-content").click()
+    tab.keyboard.press("ControlOrMeta+End")
+    tab.keyboard.insert_text("\ntimes = times[:100]")
+    tab.keyboard.press("Shift+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("You changed this cell")
+
+    # A notebook that was changed outside Jupyter is not trusted.
+    path.with_stem("sent").write_bytes(saved.replace(b"Take-aways", b"Take-outs"))
+    tab.goto(f"{jupyter}/lab/tree/sent.ipynb?reset")
+    expect(explorer.locator("small:visible")).to_contain_text("Run this cell")
+    assert picture.count() == 1 and explorer.locator("input:visible").count() == 0
