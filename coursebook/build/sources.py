@@ -103,6 +103,8 @@ def complete(cell: NotebookNode, page: Path) -> None:
         for spelling in name, name.replace(" ", "%20"):
             cell.source = cell.source.replace(f"attachment:{spelling}", address)
     cell.source = cell.source.strip("\n")
+    if not cell.source.strip():
+        cell.metadata.tags = ["remove-cell"]  # myst-nb leaves it out, and the exports must know
     if tags := cell.metadata.get("tags"):
         cell.metadata.tags = [re.sub("^remove_", "remove-", tag) for tag in tags]
 

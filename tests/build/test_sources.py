@@ -93,3 +93,8 @@ def test_a_glob_that_matches_nothing_is_named(empty):
     empty.write("_toc.yml", "format: jb-article\nroot: i\nsections: [glob: extras/*]")
     with pytest.raises(CourseError, match="extras/"):
         course.pages(empty.folder)
+
+
+def test_an_empty_cell_is_marked_as_off_the_page(empty):
+    empty.write("a.ipynb", nbformat.writes(new_notebook(cells=[new_code_cell(" ")])))
+    assert prose.has_tag(sources.read(empty / "a.ipynb").cells[0], "remove-cell")
