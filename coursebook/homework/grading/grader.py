@@ -80,8 +80,8 @@ def grade(
     handed_out = {s: r for s, r in records.load(root, assignment).items() if s not in dropped}
     notices = master_notice(root, assignment, list(handed_out.values()))
     files, unmatched, doubtful = found = submissions.collect(download, roster)
-    if kept := history.carry_over(book.store / "handed-in.json", download, found):
-        ids = [roster.students[student].id for student in kept]
+    kept = history.carry_over(book.store / "handed-in.json", download, found)
+    if ids := [handed_out[student].id for student in kept if student in handed_out]:
         notices.append(f"Graded on their files from an earlier download: {', '.join(ids)}")
     seen = history.ever_handed_in(root, assignment, found)
     if ids := [roster.students[student].id for student in dropped if files[student]]:

@@ -26,6 +26,12 @@ def newest(files: list[Submission]) -> int:
     return max((u.time.value if u.time else int(u.attachment or 0) for u in uploads), default=0)
 
 
+def is_older(now: list[Submission], before: list[Submission]) -> bool:
+    """Whether this is an earlier attempt, and not the same one with a duplicate taken out."""
+    shared = any(file.notebooks == old.notebooks for file in now for old in before)
+    return not shared and 0 < newest(now) < newest(before)
+
+
 def carry_over(path: Path, download: Path, found: Collected) -> list[str]:
     """Give students the files that they had before, unless they have newer ones. Returns who."""
     stored = json.loads(path.read_bytes()) if path.exists() else {"work": {}, "doubtful": []}
@@ -42,7 +48,7 @@ def carry_over(path: Path, download: Path, found: Collected) -> list[str]:
         before = list(map(restored, files))
         if not any(file.notebooks for file in now):
             before = [file for file in before if not has_moved(file, source)]
-        elif source == here or not 0 < newest(now) < newest(before):
+        elif source == here or not is_older(now, before):
             continue
         if any(file.notebooks for file in before) or (before and not now):
             faulty = [file for file in now if file.fault and file not in before]

@@ -101,9 +101,10 @@ def canvas_sheet(
     leading = ["Student", *leading] if leading[0] == "ID" else leading
     title = found or assignment
     rows: list[dict[str, Any]] = [{leading[0]: "    Points Possible", title: maximum}]
-    for each in ready:
-        excused = each.excused or each.student.row.get(title) == "EX"  # here, or in Canvas
-        grade = "EX" if excused else each.out_of(maximum)
+    excused = [each for each in ready if each.student.row.get(title) == "EX"]
+    notices += notice("Left out of grades.csv, since the export shows them as excused", excused)
+    for each in (each for each in ready if each not in excused):
+        grade = "EX" if each.excused else each.out_of(maximum)
         rows.append({"Student": each.student.name, **each.student.row, title: grade})
     return [*leading, title], rows
 

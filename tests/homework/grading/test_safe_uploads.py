@@ -44,7 +44,7 @@ def next_download(term, name="submissions"):
 
 def test_canvas_gets_a_section_column_and_keeps_whom_it_has_excused(canvas):
     canvas.submit("11", name="studenttest_99_1_hw.ipynb")
-    assert uploaded(canvas) == {"11": "0", "12": "0", "13": "0", "14": "EX"}
+    assert uploaded(canvas) == {"11": "0", "12": "0", "13": "0"}
     assert canvas.course.read("grades/upload/grades.csv").startswith("Student,ID,Section,Home")
     assert not canvas.sheet("unmatched.csv", "file")
 
@@ -55,10 +55,10 @@ def test_a_download_of_the_late_work_alone_costs_nobody_their_score(canvas):
     assert uploaded(canvas)["11"] == "50"
     next_download(canvas)
     canvas.submit("11", name="roebo_LATE_12_2_hw.ipynb")  # a copy, which is not a renaming
-    assert uploaded(canvas) == {"11": "50", "13": "0", "14": "EX"}
+    assert uploaded(canvas) == {"11": "50", "13": "0"}
     assert "Graded on their files from an earlier download: 11" in canvas.said
     canvas.out = canvas.root / "another"
-    assert uploaded(canvas) == {"13": "0", "14": "EX"}
+    assert uploaded(canvas) == {"13": "0"}
 
 
 def test_an_older_download_does_not_undo_a_resubmission(canvas):
@@ -69,6 +69,15 @@ def test_an_older_download_does_not_undo_a_resubmission(canvas):
     assert canvas.grade(trusted=True)["11"]["q1"] == "1"
     canvas.inbox = canvas.root / "submissions"
     assert canvas.grade(trusted=True)["11"]["q1"] == "1"
+
+
+def test_either_of_two_notebooks_may_be_taken_out_of_the_unzipped_download(canvas):
+    canvas.submit("11", name="doeann_11_1_hw.ipynb")
+    canvas.submit("11", "the_mean = 0", name="doeann_11_2_draft.ipynb")
+    assert canvas.grade(trusted=True)["11"]["status"] == "duplicate"
+    next_download(canvas, "unzipped")
+    canvas.submit("11", name="doeann_11_1_hw.ipynb")
+    assert canvas.grade(trusted=True)["11"]["score"] == "3"
 
 
 def test_a_file_renamed_to_its_owner_leaves_the_student_who_had_it(canvas):
@@ -85,7 +94,9 @@ def test_unreadable_work_gets_no_0_until_the_instructor_gives_one(canvas):
     (canvas.inbox / "doeann_11_1_hw.ipynb").write_text('{"cells": [')
     (canvas.inbox / "roebo_12_2_hw.ipynb").write_text("")
     (canvas.inbox / "roebo_12_3_blank.ipynb").write_text(canvas.record("12").files["12.ipynb"])
-    assert uploaded(canvas) == {"13": "0", "14": "EX"}
+    assert uploaded(canvas) == {"13": "0"}
+    shown = desk.overview(Gradebook.open(canvas.out), False)["students"]
+    assert sum(each["held"] for each in shown) == 2
     canvas.course.write("grades/marks.csv", "id,q3\n11,0\n")
     assert uploaded(canvas)["11"] == "0"
 
@@ -96,7 +107,7 @@ def test_no_0_goes_to_whoever_may_have_sent_an_unmatched_file(canvas):
     path = canvas.submit("11", notebook=notebook, name="final.ipynb")
     assert uploaded(canvas) == {}
     path.rename(path.with_name("11.ipynb"))
-    assert uploaded(canvas) == {"12": "0", "13": "0", "14": "EX"}
+    assert uploaded(canvas) == {"12": "0", "13": "0"}
 
 
 @pytest.mark.parametrize("had_work", [True, False])

@@ -51,7 +51,7 @@ def overview(book: Gradebook, named: bool) -> Json:
         students.append(
             {"key": key, "label": label, "version": version(grade), "cells": cells(sheet, student)}
             | {"points": grade.points, "excused": grade.excused, "stale": grade.stale}
-            | {"total": grade.so_far, "maximum": grade.maximum}
+            | {"total": grade.so_far, "maximum": grade.maximum, "held": grade.held}
         )
     asked = {q["name"]: q for grade in grades.values() for q in grade.record.questions}
     questions = [

@@ -30,7 +30,7 @@ const asked = () => here.work.questions[here.name];
 const value = column => cell(here.key, column);
 const save = cells => set(here.key, here.work.version, cells);
 const takers = (name = here.name) => store.view.students.filter(student => name in student.points);
-const isOpen = (student, name = here.name) => student.points[name] === null && !student.excused && (!cell(student.key, name) || student.stale.includes(name));
+const isOpen = (student, name = here.name) => (student.points[name] === null || student.held) && !student.excused && (!cell(student.key, name) || student.stale.includes(name));
 const inTurn = () => { const all = takers(), at = all.findIndex(s => s.key === here.key); return [...all.slice(at + 1), ...all.slice(0, at + 1)]; };
 const lines = () => value(`${here.name} comment`).split("\n").map(line => line.trim()).filter(Boolean);
 const toggleComment = text => save({ [`${here.name} comment`]: (lines().includes(text) ? lines().filter(line => line !== text) : [...lines(), text]).join("\n") });
@@ -49,7 +49,7 @@ async function go(key, name = here.name) {
   if (here?.key !== student.key || here.name !== name) scrollTo(0, 0);
   here = { key: student.key, name, work, named };
   history.replaceState(null, "", `#${name}/${here.key}`);
-  const nothing = work.status === "graded" ? "No answer was found. It may be elsewhere in the notebook." : `Nothing was graded: the submission is ${work.status}.`;
+  const nothing = work.status === "graded" ? "No answer was found. It may be elsewhere in the notebook." : `Nothing was graded: the submission is listed as ${work.status}.`;
   $("answer").innerHTML = asked().html || `<p><em>${nothing}</em></p>`; // the server has cleaned it
   await showNotebook(!$("notebook").hidden);
   for (const soon of [inTurn()[0], inTurn().find(s => isOpen(s))]) if (soon) workOf(soon).catch(() => {});
@@ -103,7 +103,7 @@ function drawClass() {
   const option = ([value, text]) => make("option", { value }, text);
   say("assignment", document.title = `Marking ${assignment}`);
   fill("question", questions.map(q => [q.name, `${q.name}. ${q.title} (${left(q.name) ? `${left(q.name)} to mark` : q.written ? "marked" : "automatic"})`]), option);
-  fill("student", all.map(s => [s.key, `${s.label}: ${s.excused ? "excused" : s.stale.includes(here.name) ? "mark again" : cell(s.key, here.name) || (s.points[here.name] ?? "not marked")}`]), option);
+  fill("student", all.map(s => [s.key, `${s.label}: ${s.excused ? "excused" : s.stale.includes(here.name) ? "mark again" : s.held ? "on hold" : cell(s.key, here.name) || (s.points[here.name] ?? "not marked")}`]), option);
   $("question").value = here.name;
   $("student").value = here.key;
   Object.assign($("bar"), { max: all.length || 1, value: all.length - left(here.name) });
@@ -117,7 +117,8 @@ function drawStudent(student) {
   const { name, work } = here, question = asked(), written = question.rubric.length > 0, items = ticks();
   say("title", `${student.label} · ${question.title}`);
   const stale = student.stale.includes(name) ? ["This answer has changed since it was marked. Give a mark again, even if it is the same."] : [];
-  fill("notes", [...stale, ...work.notes], text => make("li", {}, text));
+  const held = student.held ? ["Their work may be in a file that was not read or matched. Nothing is uploaded for them until you grade it or give a mark."] : [];
+  fill("notes", [...held, ...stale, ...work.notes], text => make("li", {}, text));
   $("answer").hidden = !written && work.status === "graded";
   $("model").parentNode.hidden = !written;
   say("model", question.model);
