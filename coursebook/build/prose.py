@@ -43,7 +43,8 @@ def expressions(cell: NotebookNode) -> list[str]:
 
 
 def is_run(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and not has_tag(cell, SKIPPED)
+    is_spared = has_tag(cell, SKIPPED) or cell.metadata.get("keeps_outputs")
+    return cell.cell_type == "code" and not is_spared
 
 
 def runnable(page: NotebookNode) -> list[NotebookNode]:

@@ -153,7 +153,7 @@ def read(page: Path) -> NotebookNode:
     for cell in code:
         tags, own = cell.metadata.get("tags", []), dict(sorted(wishes.items()))
         if not runs:
-            cell.metadata.tags = sorted({*tags, prose.SKIPPED})
+            cell.metadata.keeps_outputs = True  # no tag, as a reader of its notebook may run it
         if stderr := cell.metadata.get("mystnb", {}).get("output_stderr"):
             own["stderr_output"] = stderr
         if HIDES_WARNINGS.intersection(tags):

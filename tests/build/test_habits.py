@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 
 import nbformat
 import pytest
@@ -176,8 +175,9 @@ def test_habits_work_and_numbers_follow_an_edit(habits):
     assert "from last year" not in shown(habits, "lectures/02_second")
     stored = habits.read("_build/html/lectures/03_stored.html")
     assert 'src="data:image/png' in stored and "stamped" in stored
-    cells = json.loads(habits.read("_build/html/_sources/lectures/07_tags.ipynb"))["cells"]
-    assert any("".join(cell["source"]) == 'print("last")' for cell in cells)
+    for name, last in {"07_tags": "11 * 11", "03_stored": "import not_installed"}.items():
+        cells = nbformat.reads(habits.read(f"_build/html/_sources/lectures/{name}.ipynb"), 4).cells
+        assert [cell.source for cell in cells if cell.cell_type == "code"][-1] == last
 
     earlier = "```{figure} ../book/_static/logo.svg\nEarlier.\n```\n\n## New\n\n(sec-cells)="
     habits.edit("lectures/07_tags.md", "(sec-cells)=", earlier)
