@@ -5,6 +5,7 @@ An unchanged build imports little besides this module, so keep its imports light
 
 import contextlib
 import hashlib
+import io
 import json
 import os
 import sys
@@ -33,11 +34,12 @@ def files(base: Path, *names: str, label: str = "") -> Files:
     return {label + name: path for name, path in found.items()}
 
 
-def digests(paths: Files) -> dict[str, str]:
+def digests(paths: Files, any_line_ending: bool = False) -> dict[str, str]:
     found = {}
     for name, path in paths.items():
         with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-            found[name] = hashlib.file_digest(file, "sha256").hexdigest()
+            source = io.BytesIO(file.read().replace(b"\r\n", b"\n")) if any_line_ending else file
+            found[name] = hashlib.file_digest(source, "sha256").hexdigest()
     return found
 
 
