@@ -4,6 +4,7 @@ The heavy imports are inside the functions, since an unchanged build needs none 
 """
 
 import contextlib
+import gc
 import io
 import json
 import re
@@ -152,7 +153,7 @@ def update(root: Path, last: Record) -> Record:
     (staging / "html").rename(site)
     shutil.rmtree(memory)
     staging.rename(memory)
-    record = Record(inputs.software(), {}, key_of(root, *SITE), key_of(root, MEMORY), shared, pages)
+    record = Record(executor.software, {}, key_of(root, *SITE), key_of(root, MEMORY), shared, pages)
     edited_meanwhile = inputs.differences(sources, last.sources_now(root))
     record.sources = record.sources_now(root) | dict.fromkeys(edited_meanwhile, "")
     saving.write(root / RECORD, json.dumps(asdict(record)))
@@ -165,6 +166,7 @@ def build(root: Path) -> Path:
     if record.sources != record.sources_now(root) or not record.is_intact(root):
         from filelock import FileLock
 
+        gc.set_threshold(200_000)  # looking for garbage took a quarter of Sphinx's time
         with FileLock(root / "_build" / "lock"):  # `coursebook serve` may be building too
             record = update(root, Record.read(root))
     for warnings in record.pages.values():

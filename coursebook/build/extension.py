@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import pybtex.plugin
 from bs4 import BeautifulSoup
+from pybtex.backends import plaintext
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinxcontrib.bibtex.plugin import register_plugin
@@ -116,6 +118,8 @@ def write_extras(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
+    # Unless it is registered, each citation searches all the installed packages for this.
+    pybtex.plugin.register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     app.add_config_value("coursebook_executor", None, "")
     app.add_config_value("coursebook_edited", set(), "")
     app.connect("config-inited", prepare, priority=100)

@@ -86,7 +86,7 @@ def note_shared_files(app: Sphinx, error: Exception | None) -> None:
     shared = [
         (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
         for path in paths
-        if not path.is_relative_to(root / "_build")
+        if not path.is_relative_to(root / "_build") and "site-packages" not in path.parts
     ]
     Path(app.doctreedir, "shared.json").write_text(json.dumps(sorted(shared)), encoding="utf-8")
 
