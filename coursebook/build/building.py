@@ -110,7 +110,8 @@ def run_sphinx(root: Path, staging: Path, executor: "Executor", edited: set[str]
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
-    executor.finish()
+    if isinstance(getattr(status, "orig_exc", None), CourseError):
+        executor.finish()  # which names every page that failed, and not only the first
     if status:
         raise CourseError(f"The build failed. Mend this, and build again.\n\n{said.getvalue()}")
     sys.stderr.write(said.getvalue())
@@ -147,11 +148,11 @@ def update(root: Path, last: Record) -> Record:
             ]
     shared = json.loads((staging / "doctrees" / "shared.json").read_bytes())
     memory, site = root / MEMORY, root / "_build" / "html"
-    memory.mkdir(exist_ok=True)
+    shutil.rmtree(memory, ignore_errors=True)
     with contextlib.suppress(FileNotFoundError):
-        site.rename(memory / "html")
+        site.rename(memory)  # out of the way at once, for the sake of open pages
     (staging / "html").rename(site)
-    shutil.rmtree(memory)
+    shutil.rmtree(memory, ignore_errors=True)
     staging.rename(memory)
     record = Record(executor.software, {}, key_of(root, *SITE), key_of(root, MEMORY), shared, pages)
     edited_meanwhile = inputs.differences(sources, last.sources_now(root))

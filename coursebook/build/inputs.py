@@ -66,7 +66,7 @@ def of_cells(root: Path) -> Files:
 def of_site(root: Path, also: Iterable[str]) -> Files:
     """All that the site is made from. `also` names what else Sphinx read when it last ran."""
     names = ["_config.yml", "_toc.yml", "_static", "book", "homework", "lectures", *also]
-    with contextlib.suppress(CourseError, FileNotFoundError):  # the build will report it
+    with contextlib.suppress(Exception):  # a slip in _toc.yml is for the build to report
         names += contents.files(contents.read(root))
     # A page can read a new file that lies beside it, or beside a file that it read before.
     beside = {Path(name).parent for name in names if (root / name).is_file()}

@@ -53,6 +53,10 @@ class Handler(SimpleHTTPRequestHandler):
             self.send_header("Cache-Control", "no-store")
         super().end_headers()
 
+    def handle(self) -> None:
+        with contextlib.suppress(ConnectionError):  # a reload drops its requests
+            super().handle()
+
     def log_message(self, *_: Any) -> None:
         pass
 
@@ -109,7 +113,8 @@ def serve(root: Path, port: int) -> None:
         seen: dict[str, tuple[int, ...]] = {}
         while True:
             if changed := inputs.differences(seen, times(root)):
-                with contextlib.suppress(CourseError):  # so the twin is not taken for another save
+                # The other twin is written first, so that it is not taken for another save.
+                with contextlib.suppress(Exception):  # the build will report it
                     twins.sync(root, {Path(name).stem for name in changed} if seen else ())
                 seen = times(root)
                 error = builder.apply(try_to_build, [root])

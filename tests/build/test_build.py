@@ -1,6 +1,8 @@
 """`coursebook build` on a small course: never stale, and loud when something is wrong."""
 
+import os
 import shutil
+import time
 
 import pytest
 
@@ -11,9 +13,14 @@ def test_a_build_follows_every_input_and_runs_only_what_changed(course, tmp_path
     assert course.ok("build").count("Executed") == 2
     assert "The tallest is 73.00. The heights data are made up" in course.read(FIRST)
 
+    for days in 1, 30:
+        course.write(entry := f"_build/executed/{days}.ipynb", "")
+        os.utime(course / entry, (time.time() - days * 86400,) * 2)
     course.edit("lectures/01_first.py", "The tallest is", "The most is")
     assert "Executed" not in course.ok("build")
     assert "The most is 73.00" in course.read(FIRST)
+    assert [path.name for path in (course / "_build/executed").glob("?.*")] == ["1.ipynb"]
+    assert not (course / "_build/executed/30.ipynb").exists()
 
     course.edit("lectures/02_second.md", "6 * 7", "6 * 9")
     assert [line for line in course.ok("build").splitlines() if "Executed" in line] == [
@@ -89,9 +96,11 @@ def test_a_false_claim_is_reported_by_a_build_and_stops_a_snapshot(course):
 
 def test_plain_jupyter_book_builds_and_text_stays_text(course):
     course.edit("lectures/02_second.md", "# Second", "# Second\n\nSay {eval}`'<b>*$1*'`.")
+    course.write(removed := "_build/html/lectures/03_removed.html", "")
     done = course.python("-c", "from jupyter_book.cli.main import main; main()", "build", "-W", ".")
     assert done.returncode == 0, done.stdout
     assert "73.00" in course.read(FIRST)
+    assert not (course / removed).exists()
     assert "Say &lt;b&gt;*$1*." in course.read("_build/html/lectures/02_second.html")
 
 

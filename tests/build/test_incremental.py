@@ -31,6 +31,7 @@ FILES = {
     "book/references.md": "# References\n\n```{bibliography}\n```\n",
     "book/references.bib": BOOK.format("Early") + BOOK.format("Late"),
     "extra/part.md": "Included words.\n",
+    "data/more/a.txt": "1",
     "extra/table.txt": "1 2 3\n",
     "lib/__init__.py": 'def helper():\n    """Helps a little."""\n',
 }
@@ -111,7 +112,11 @@ def test_every_other_change_is_noticed_and_no_change_costs_nothing(book):
     assert "Building" not in unchanged.stdout and "nbformat" not in unchanged.stderr
 
     last = building.Record.read(book.folder)
-    for name, old, new in [*ELSEWHERE, ("data/heights.csv", "73", "75")]:
+    for name, old, new in [
+        *ELSEWHERE,
+        ("data/heights.csv", "73", "75"),
+        ("data/more/a.txt", "1", "2"),
+    ]:
         original = (book / name).read_bytes()
         edit_unseen(book, name, old, new)
         assert not last.only_pages_differ(book.folder, last.sources_now(book.folder)), name

@@ -91,3 +91,17 @@ def test_slips_get_a_message_that_says_what_to_do(term):
         hints["check"](3.2)
     with pytest.raises(ValueError, match="written question: 3"):
         hints["show_model_answer"](1)
+
+
+def test_a_page_is_keyed_on_what_can_change_it_and_not_on_the_computer(course):
+    master = "homework/01_ours/master.py"
+    course.write(master, 'cars = lib.load("mtcars")\n')
+    stamps = [pages.stamp(course.folder, "01_ours").name]
+    (course / master).write_bytes(b'cars = lib.load("mtcars")\r\n')
+    for name in "data/private.csv", "lib/report/style.py":
+        course.write(name, "changed")
+    assert [pages.stamp(course.folder, "01_ours").name] == stamps
+    for name in "data/mtcars.csv", "lib/models/ols.py", "book/homework/01_ours.zip", master:
+        course.write(name, "changed")
+        stamps.append(pages.stamp(course.folder, "01_ours").name)
+    assert len(set(stamps)) == 5
