@@ -90,6 +90,7 @@ def test_a_false_claim_is_reported_by_a_build_and_stops_a_snapshot(course):
     expected = f"lectures/01_first.md, line {line}, under “Size”:\n  “Nobody is over 70 inches.”"
     assert expected in said and said.count("no longer holds") == 2
     assert "assert tallest < 60, which follows “We measured them." in said
+    assert expected in course.ok("build")  # though nothing has changed
     assert "assert" not in course.read(FIRST)
     assert expected in course.fails("snapshot")
 
