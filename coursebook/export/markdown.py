@@ -28,6 +28,8 @@ class Markdown(MarkdownConverter):
         return escaped(text)
 
     def convert_span(self, tag: Tag, text: str, parent_tags: Any) -> str:
+        if has_class(tag, "caption-number") and tag.find_parent("figcaption"):
+            return f"**{text.strip()}.** "
         return f"${tag.get_text()[2:-2]}$" if has_class(tag, "math") else text
 
     def convert_div(self, tag: Tag, text: str, parent_tags: Any) -> str:
@@ -36,6 +38,8 @@ class Markdown(MarkdownConverter):
             number = "".join(each.extract().text for each in tag.select(".eqno"))
             formula = re.sub(r"(?<!\\)%.*", "", tag.get_text().strip()).removeprefix(r"\[")
             text = "$$" + " ".join(formula.removesuffix(r"\]").split()) + f"$$ {number}".strip()
+        elif has_class(tag, "cell_output"):
+            text = f"*Output:*\n\n{text}"
         elif has_class(tag, "replies"):
             text = folded("Answer", text.removeprefix("**Answer**").strip())
         elif has_class(tag, "admonition") and not has_class(tag, "solution"):

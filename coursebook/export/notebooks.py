@@ -77,6 +77,8 @@ def cells_of(parent: Tag, code: list[NotebookNode]) -> Iterator[NotebookNode]:
         if paragraphs and (apart or re.fullmatch(r"h\d", block.name)):
             yield new_markdown_cell("\n\n".join(paragraphs))
             paragraphs = []
+        if has_class(block, "report"):  # so that its notice appears right above it
+            yield new_code_cell(quoted.REPORT, metadata={"book": []})
         if has_class(block, "cell"):
             while not is_on_page(code[0]):
                 yield runnable(code.pop(0))
@@ -114,6 +116,8 @@ def notebook(
     join_solutions(body)
     code = [c for c in page.cells if c.cell_type == "code" and prose.CLAIMS not in tags_of(c)]
     cells = list(cells_of(body, code))
+    if not name.startswith("lectures/"):  # only lectures get notices
+        cells = [cell for cell in cells if cell.source != quoted.REPORT]
     quoted.note_sentences(cells, page, executed)
     title, _, opening = cells[0].source.partition("\n\n")
     if cells[0].cell_type == "markdown" and opening:

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from ..build import prose
 from .markdown import FOLDED, escaped
 
+REPORT = "# If you have changed the analysis, run this to see the paragraph with your numbers."
 MARK = 0xE000  # private-use characters stand in for the values
 Quote = tuple[str, str, str]  # an expression, its value, and a pattern that finds it in the text
 
@@ -61,6 +62,8 @@ def note_sentences(
                 groups[-1].append(found)
         elif len(groups) < len(places) and found == cells[places[len(groups)]].source:
             groups.append([])
+            while len(groups) < len(places) and cells[places[len(groups)]].source == REPORT:
+                groups.append(groups[-1])  # it is not in the source, so the two share one list
     for start, stop, quotes in zip(places, [*places[1:], len(cells)], groups, strict=False):
         text = "\n".join(cell.source for cell in cells[start:stop] if cell.cell_type == "markdown")
         cells[start].metadata.book = list(sentences(text, quotes))

@@ -6,7 +6,7 @@ import nbformat
 
 from coursebook import course
 from coursebook.build import prose, twins
-from coursebook.export import lab, markdown, rendered, working_copies
+from coursebook.export import lab, markdown, quoted, rendered, working_copies
 
 RAW_MYST = re.compile(r"\{(eval|numref|ref|doc|term|cite:.)\}`|```\{|:::|<!-- slide|\\\(")
 
@@ -27,7 +27,9 @@ def test_a_lecture_has_its_code_and_room_to_work_and_shows_no_answer(root, site,
             assert cell.source in text and cell.source not in markdown.FOLDED.sub("", text)
         elif cell.cell_type == "code" and not prose.has_tag(cell, prose.CLAIMS):
             to_run.append(cell.source)
-    assert [cell.source for cell in kept.cells if "book" in cell.metadata] == to_run
+    books = [cell for cell in kept.cells if "book" in cell.metadata]
+    assert [cell.source for cell in books if cell.source != quoted.REPORT] == to_run
+    assert any(cell.metadata.book for cell in books if cell.source == quoted.REPORT)
     places = [n for n, cell in enumerate(kept.cells) if cell.source.startswith("> **Exercise ")]
     assert len(places) == len(rendered.article(site, lecture).select(".exercise"))
     assert len(places) == text.count("<b>Solution</b>")

@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 
+plt.savefig = lambda *args, **options: None  # explorers' frames are made, but not painted
 files = SimpleNamespace(upload=lambda: {"course.zip": Path("../course.zip").read_bytes()})
 sys.modules["google.colab"] = SimpleNamespace(files=files)
 shell = InteractiveShell.instance()
