@@ -39,6 +39,8 @@
 # Each shaded box in this chapter is a **cell** of code, and whatever it produces appears just beneath it. You can simply read along, but you will learn more if you run the cells yourself, in order, by pressing Shift+Enter in {doc}`the chapter's notebook <../book/setup>`. Feel free to change things as you go. If you get an error message, as everyone does, its last line usually says what went wrong.
 #
 # Python keeps its tools in packages, so our first job is to fetch the ones that we need. The word `import` does that, as `library()` does in R, and `as` gives a package a short nickname.
+#
+# <!-- slide: First, fetch the packages that hold our tools -->
 
 # %%
 import matplotlib.pyplot as plt  # figures
@@ -53,9 +55,9 @@ lib.use_style()
 # %% [markdown]
 # Python ignores whatever follows a `#`, so those notes are just for us. A dot means "look inside", which is how the last line finds the function `use_style` inside `lib`, and the brackets then run it. It sets the look of our figures, and has nothing to show yet.
 #
-# Now we can load some {eval}`lib.source("football").label` football teams. The `=` stores them under a name of our choosing, and `.head()` shows the first five.
-#
 # <!-- slide: Each row is one {eval}`lib.source("football").label` team -->
+#
+# Now we can load some {eval}`lib.source("football").label` football teams. The `=` stores them under a name of our choosing, and `.head()` shows the first five.
 
 # %%
 teams = lib.load("football")
@@ -69,7 +71,7 @@ teams.head()
 #
 # Let us begin on familiar ground. We describe a model with a **formula** in quotation marks, and you can read `"points ~ talent"` as "points predicted from talent". The function `lib.ols` fits it by ordinary least squares, adding the intercept for us, and `lib.apa.table` sets out the result as a journal would.
 #
-# <!-- slide: A straight line says that every unit of talent is worth the same -->
+# <!-- slide: A line says that every unit of talent is worth the same -->
 
 # %%
 line = lib.ols("points ~ talent", teams)
@@ -109,7 +111,7 @@ line_trend = plot_residuals(line, right)
 #
 # The trick is to use the predictor twice, once as it is and once squared. Squaring hardly matters for small numbers (2 becomes 4) but matters enormously for large ones (80 becomes 6,400). So if we subtract a little of the square from a rising line, its left end stays much as it was while its right end is pulled down into a curve.
 #
-# <!-- slide: A polynomial adds powers of the predictor -->
+# <!-- slide: Polynomials add powers: a line, a quadratic and a cubic -->
 #
 # A model that uses powers of a predictor like this is called a **polynomial**. Here are the first three, in which $\hat y$ ("y hat") is the predicted outcome:
 #
@@ -219,6 +221,8 @@ lib.explore(draw, {"Talent": range(0, 81, 10)}, start=[10])
 # | $2b_2$ | {eval}`lib.apa.number(2 * quadratic.params.iloc[2])` | How much the slope changes with each unit of talent |
 #
 # A negative $b_2$, like ours, bends the curve downwards like a hill, and a positive one bends it upwards like a bowl. Let us try the equation on a modest team and a star-studded one. The first line below gives the three coefficients short names, and then a `for` loop runs the indented lines once for each value in the list `[10, 70]`.
+#
+# <!-- slide: The equation gives the slope at any talent score -->
 
 # %%
 b0, b1, b2 = quadratic.params
@@ -241,9 +245,9 @@ lib.apa.table(slopes)
 # The slopes match ours, and neither interval includes zero. According to this model, more talent goes with more points at a score of 10, and with fewer at 70.
 #
 # <!-- slide: A square is a variable's interaction with itself
-# - In an interaction, the slope of x depends on z, and the model holds x × z.
-# - In a quadratic, the slope of x depends on x, and the model holds x × x.
-# - Either way, b₁ is the slope where the moderator is zero.
+# - With the product $x \times z$, the slope of $x$ depends on $z$.
+# - With the square $x \times x$, the slope of $x$ depends on $x$.
+# - Either way, $b_1$ is the slope where the moderator is zero.
 # -->
 #
 # If this reminds you of interactions, you are right. To let the slope of $x$ depend on some other variable $z$, you add the product $x \times z$, and our hand-made column was the product $x \times x$. So a square is a variable's interaction with itself, in which the effect of more talent depends on how much you have already. As with any interaction, you should keep the lower term in the model, because dropping $x$ would force the curve to be level at zero.
@@ -253,7 +257,7 @@ lib.apa.table(slopes)
 #
 # Both $b_0$ and $b_1$ describe the curve at zero. That is a sensible place for talent, but it would be a strange one for IQ or an adult's age. If we subtract the mean from every score, which is called **centring**, then zero stands for the average case. (Below, `teams.talent` is a shorter way to read `teams["talent"]`.)
 #
-# <!-- slide: Centring changes the lower coefficients and leaves the curve alone -->
+# <!-- slide: Centring changes the lower coefficients, but not the curve -->
 
 # %%
 teams["talent_c"] = teams.talent - teams.talent.mean()
@@ -282,7 +286,7 @@ lib.apa.table(centred)
 #
 # If a square helped, would a cube help more? The usual way to decide is to fit the models in order, and to ask at each step whether the new power improves on the model before. You may know this as hierarchical regression, and `lib.compare` does it for us.
 #
-# <!-- slide: The square improves on the line, but the cube improves on the square -->
+# <!-- slide: The square beats the line, but the cube beats the square -->
 
 # %%
 cubic = lib.ols("points ~ talent + I(talent**2) + I(talent**3)", teams)
@@ -336,6 +340,8 @@ print(peak)
 # One check is to split the data at the peak and fit a separate straight line to each part, so that the teams on the right can speak for themselves. To claim an upside-down U, we then need a significant rise on the left *and* a significant fall on the right. This is a simple version of the **two-lines test** of {cite:t}`simonsohn2018`, who chooses the split more cleverly, to gain power.
 #
 # We will want this check several times, so let us write a function of our own. The word `def` gives the indented steps a name and lists their inputs, and `return` hands back the result.
+#
+# <!-- slide: The two-lines check: split at the peak, and fit each side -->
 
 # %%
 def two_lines(y, x, data, split, cov_type="nonrobust"):
@@ -364,6 +370,8 @@ lib.apa.table(team_lines)
 # ### Give the quadratic a rival
 #
 # A second check is to try a different theory. Perhaps talent has diminishing returns, so that each star helps less than the last, but none does any harm. A logarithm has just that shape. Since zero has no logarithm, we use `np.log1p`, which adds 1 to each score first.
+#
+# <!-- slide: A rival that never turns down has the higher *R*² -->
 
 # %%
 logarithm = lib.ols("points ~ np.log1p(talent)", teams)
@@ -371,9 +379,9 @@ print(f"R² of the quadratic: {quadratic.rsquared:.2f}")
 print(f"R² of the logarithm: {logarithm.rsquared:.2f}")
 
 # %% [markdown]
-# The logarithm fits better, even though it has one coefficient fewer and never turns down. (We cannot test this with `lib.compare`, which needs each model to contain the one before.) To see our three curves together, we make a grid of 200 evenly spaced talent scores with `np.linspace`, and ask each model to `predict` the points at every one. Each `plt` line then adds a layer to the figure.
-#
 # <!-- slide: Beyond the data, three curves give three different answers -->
+#
+# The logarithm fits better, even though it has one coefficient fewer and never turns down. (We cannot test this with `lib.compare`, which needs each model to contain the one before.) To see our three curves together, we make a grid of 200 evenly spaced talent scores with `np.linspace`, and ask each model to `predict` the points at every one. Each `plt` line then adds a layer to the figure.
 
 # %% mystnb={"figure": {"name": "fig-curves-rivals", "caption": "Three models of the same teams. In the shaded region there are no data."}, "image": {"alt": "Beyond the last team, the quadratic plunges, the cubic shoots upwards and the logarithm stays almost level."}}
 grid = pd.DataFrame({"talent": np.linspace(0, 100, 200)})
@@ -413,6 +421,12 @@ ax.set(xlabel="Talent score", ylabel="Points");
 # (sec-false-u-shapes)=
 # ## How often would a quadratic fool us?
 #
+# <!-- slide: How often would a quadratic fool us?
+# - Invent two worlds: a true hill, and a curve that always rises.
+# - In each, simulate 300 studies of 200 teams.
+# - Count how often we find a significant square, a peak inside the data, and two lines that rise and fall.
+# -->
+#
 # You might wonder whether that was just an unlucky sample. We can find out by **simulation**, which means inventing a world, running many studies in it, and counting how often they reach the wrong conclusion. We will invent two worlds, one with the rising curve that you have just seen and one with a true hill that peaks at 50.
 #
 # The function below runs one study of 200 teams, spread evenly over the talent scores. It adds random noise to the true curve, fits a quadratic, and answers three questions with `True` or `False`. The noise comes from a random number generator, `rng`, and giving it a *seed* of 1 makes your draws the same as ours.
@@ -437,9 +451,9 @@ def one_study(truth):
 
 
 # %% [markdown]
-# Now we run it in each world. The words `for _ in range(300)` mean "do this 300 times", and the square brackets around them gather the answers into a list. Python counts `True` as 1 and `False` as 0, so their mean is the share of studies that said yes.
-#
 # <!-- slide: Only the two-lines check tells the two worlds apart -->
+#
+# Now we run it in each world. The words `for _ in range(300)` mean "do this 300 times", and the square brackets around them gather the answers into a list. Python counts `True` as 1 and `False` as 0, so their mean is the share of studies that said yes.
 
 # %%
 hill = 1250 - 0.4 * (scores - 50) ** 2
@@ -472,6 +486,8 @@ lib.apa.table(shares.round(), title="Percentage of studies with each result")
 # Some curves really do come down, so let us finish by putting one through all of our checks. Do hourly wages peak in middle age? There is reason to expect so, since experience builds fastest early in a career, while old skills slowly lose their value. Our data come from a large Canadian survey, and `dropna` leaves out the people with no recorded wage.
 #
 # Wages vary more among older workers than among the young, so we ask for **HC3** standard errors, which allow for unequal scatter. {doc}`Chapter 4 <04_weighted_least_squares>` explains how they work.
+#
+# <!-- slide: Real data: Canadian wages peak in middle age -->
 
 # %%
 workers = lib.load("slid").dropna(subset=["wages"])
@@ -482,16 +498,16 @@ print(wage_peak)
 # %% [markdown]
 # This time there are hundreds of people past the peak, so the two-lines check has plenty to work with.
 #
-# <!-- slide: Real wages rise before their peak and fall after it -->
+# <!-- slide: This time, two lines show both a rise and a fall -->
 
 # %%
 wage_lines = two_lines("wages", "age", workers, wage_peak.estimate, "HC3")
 lib.apa.table(wage_lines)
 
 # %% [markdown]
-# Wages rise before the peak and fall after it, and both intervals exclude zero. For a rival we will try a **spline**, which is a chain of short cubic pieces joined smoothly together, so that it is free to level off or to fall as the data ask. In a formula, `bs` builds one, and a larger `df` lets it wiggle more. There are too many people to plot one by one, so we use `groupby` to find the mean wage at each age.
-#
 # <!-- slide: For wages, a flexible spline agrees with the quadratic -->
+#
+# Wages rise before the peak and fall after it, and both intervals exclude zero. For a rival we will try a **spline**, which is a chain of short cubic pieces joined smoothly together, so that it is free to level off or to fall as the data ask. In a formula, `bs` builds one, and a larger `df` lets it wiggle more. There are too many people to plot one by one, so we use `groupby` to find the mean wage at each age.
 
 # %% mystnb={"figure": {"name": "fig-curves-wages", "caption": "The mean hourly wage at each age, and two curves fitted to the individual workers. The oldest ages have few workers, so their means jump about."}, "image": {"alt": "Mean wages climb until the late forties and then decline. The quadratic and the spline run close together."}}
 spline = lib.ols("wages ~ bs(age, df=5)", workers)
@@ -530,7 +546,7 @@ wage_terms = lib.tidy(wage_fit)
 print(lib.apa.result(wage_terms.loc["age"]))
 
 # %% [markdown]
-# <!-- slide: Report the curve, its turning point and the evidence on each side -->
+# <!-- slide: Report the curve, its turn and the evidence on each side -->
 #
 # :::{admonition} A results paragraph
 # :class: report
@@ -698,7 +714,7 @@ assert pay_lines.estimate["After"] < 0 < pay_lines.high["After"], "The slope aft
 #
 # <!-- slide: Take-aways
 # - A square lets a predictor's slope depend on its own value.
-# - The slope is b₁ + 2b₂x, so b₁ is the slope at zero.
+# - The slope is $b_1 + 2b_2x$, so $b_1$ is the slope at zero.
 # - A significant square shows a bend, which need not be a U.
 # - Count the cases past the turn, fit two lines and try a rival.
 # -->

@@ -84,9 +84,11 @@ ax.annotate("", (1, 0.5), (0, 0.5), arrowprops=arrow, zorder=4);
 # \end{aligned}
 # $$
 #
-# Once you choose values for $Z$ and $W$, this gives a single number, which is called a **simple slope**. If you choose zero for both, only $b_1$ is left. So although $b_1$ looks like the overall effect of $X$, it is really a **conditional effect**, one that holds at particular values of the other variables. The same goes for every term below the highest.
+# Once you choose values for $Z$ and $W$, this gives a single number, which is called a **simple slope**. If you choose zero for both, only $b_1$ is left.
 #
-# <!-- slide: A lower term holds where the variables missing from it are zero -->
+# <!-- slide: A term holds where the variables missing from it are zero -->
+#
+# So although $b_1$ looks like the overall effect of $X$, it is really a **conditional effect**, one that holds at particular values of the other variables. The same goes for every term below the highest.
 #
 # | Term | What it is | Where it holds |
 # |:--|:--|:--|
@@ -100,7 +102,7 @@ ax.annotate("", (1, 0.5), (0, 0.5), arrowprops=arrow, zorder=4);
 #
 # There is no need to memorise this table, because one rule covers it: a term holds where the variables *missing from it* are zero. You should keep all of these terms in the model, significant or not, or your results will depend on where those zeros happen to be.
 #
-# <!-- slide: One coefficient has three equivalent readings
+# <!-- slide: The three-way coefficient, b₇, has three readings
 # - The X × Z interaction changes with W.
 # - The X × W interaction changes with Z.
 # - The Z × W interaction changes with X.
@@ -129,6 +131,8 @@ ax.annotate("", (1, 0.5), (0, 0.5), arrowprops=arrow, zorder=4);
 # ## Bad days, talking and gender
 #
 # Let us try this on some {eval}`lib.source("bad_day").label` people. Each has a `stress` score and two ratings from 1 to 5, of how bad the day was (`bad_day`) and how much they talked about their feelings (`talk`). Gender has two categories in these data. Below, `groupby` splits the rows into groups, and `agg` summarises each one.
+#
+# <!-- slide: Our {eval}`lib.source("bad_day").label` people have a stress score and two ratings -->
 
 # %%
 days = lib.load("bad_day")
@@ -137,7 +141,7 @@ lib.apa.table(days.groupby("gender").agg(["mean", "std"]))
 # %% [markdown]
 # The men here are more stressed, and the women talk more. Since we are going to compare them at different amounts of talking, we should check who is where, and `pd.crosstab` counts each combination for us.
 #
-# <!-- slide: Count first: few of these men talk a lot, and few women very little -->
+# <!-- slide: Count first: few of these men talk a lot -->
 
 # %%
 counts = pd.crosstab(days.gender, days.talk, margins=True)
@@ -145,6 +149,8 @@ counts
 
 # %% [markdown]
 # Of the {eval}`counts.loc["male", "All"]` men, only {eval}`counts.loc["male", 4]` rated their talking as 4, and none as 5, while women are scarce at the other end. Keep those empty corners in mind as we fit the model. In a formula, `a * b * c` is shorthand for three predictors and all of their products.
+#
+# <!-- slide: Stars in a formula give the predictors and all their products -->
 
 # %%
 formula = "stress ~ bad_day * talk * gender"
@@ -200,7 +206,7 @@ lib.apa.table(pd.DataFrame({"Raw": fit.params, "Centred": centred.params}))
 #
 # A significant three-way term tells us that two interactions differ, so the natural next step is to look at each. A two-way interaction at one value of the third variable is called a **simple interaction**. We have the women's already, and an easy way to get the men's is to make them the reference group. In the formula, `C` marks a categorical variable and `Treatment` names its reference.
 #
-# <!-- slide: The three-way term is the gap between two simple interactions -->
+# <!-- slide: The three-way term is the gap between simple interactions -->
 
 # %%
 men_first = "stress ~ bad_day * talk * C(gender, Treatment('male'))"
@@ -226,6 +232,8 @@ lib.apa.table(pd.DataFrame([women, men], index=["Women", "Men"]))
 # $$
 #
 # Each variance is a squared standard error. The covariance is negative here, which means that a sample that overestimates one coefficient tends to underestimate the other, so their errors partly cancel. All three numbers are in a table called the **covariance matrix**, where `.loc[row, column]` looks them up.
+#
+# <!-- slide: By hand: a woman's slope at a talking rating of 4 -->
 
 # %%
 b, cov = fit.params, fit.cov_params()
@@ -294,7 +302,7 @@ lib.apa.table(gaps)
 #
 # A model will give you a slope at any value that you ask about, whether or not anybody is there. Compare a talking rating of 2 with one of 5 in {numref}`fig-threeway-explorer`, and notice that the men disappear while their line carries on.
 #
-# <!-- slide: The model gives a slope even where there are no people -->
+# <!-- slide: Move talking to 5: the men vanish, but their line remains -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-threeway-explorer", "caption": "Predicted stress at one rating of talking at a time, with the people who gave that rating."}}
 def draw(talk):
@@ -320,6 +328,13 @@ lib.explore(draw, {"Talking": range(1, 6)}, start=[2])
 # %% [markdown]
 # Our "high" probe came from the mean and SD of everybody together, and only {eval}`counts.loc["male", 4]` of the men reach it. Their slope there is mostly borrowed from men who talk less, on the assumption that it changes steadily with talking.
 #
+# <!-- slide: Can we trust a probe where there is hardly anyone?
+# - Only {eval}`counts.loc["male", 4]` of the men reach "high" talking (+1 SD).
+# - Simulate stress, so that we know their true slope there.
+# - Let that slope keep rising with talking, or level off at 2.
+# - Count how often the 95% interval holds the truth.
+# -->
+#
 # Is that safe? We can try it against a known truth, by keeping these people's ratings and simulating new stress scores. In our invented world, the men's slope rises by 3 with each point of talking until it reaches a `limit`, and then levels off. In the code, `clip` applies that limit, and `np.where` gives this slope to the men and 0 to the women. The function runs one study, probes the men at +1 SD, and reports whether the interval held their true slope.
 
 # %%
@@ -337,9 +352,9 @@ def holds_truth(limit):
 
 
 # %% [markdown]
-# With a limit of 5, the slope rises across the whole scale, just as our model assumes. With a limit of 2 it levels off early. We run 300 studies of each kind.
-#
 # <!-- slide: A thin probe is safe only if the slope changes steadily -->
+#
+# With a limit of 5, the slope rises across the whole scale, just as our model assumes. With a limit of 2 it levels off early. We run 300 studies of each kind.
 
 # %%
 steady = np.mean([holds_truth(limit=5) for _ in range(300)])
@@ -363,6 +378,12 @@ lib.apa.table(supported)
 # (sec-many-probes)=
 # ## Many probes are many tests
 #
+# <!-- slide: Each probe is another chance of a false alarm
+# - Any of the three predictors can be the focal one.
+# - That gives 6 slopes of bad day, 6 of talking and 9 gender gaps.
+# - What would these 21 probes find if stress were pure noise?
+# -->
+#
 # There is a second reason to choose your probes with care, which is that each one is another chance of a false alarm, a significant result where there is no effect. To see how those chances add up, we will replace stress with pure noise 200 times, and run all 21 probes on each set of scores. (`pd.concat` stacks the three tables into one.)
 
 # %%
@@ -385,6 +406,12 @@ print(f"Any p below .05 / 21: {np.mean(smallest < 0.05 / 21):.0%} of studies")
 
 # %% [markdown]
 # Although there is nothing to find, someone who searches all 21 probes finds something in {eval}`f"{np.mean(smallest < 0.05):.0%}"` of studies. That is why it is best to test the interaction first, and to choose your probes before you see their results.
+#
+# <!-- slide: If you explore, use Holm's correction
+# - Compare the smallest of the 21 *p*-values with .05/21.
+# - Compare the next with .05/20, and so on until one fails.
+# - The chance of any false alarm is then at most 5%.
+# -->
 #
 # The second line shows the remedy if you do want to explore. **Holm's correction** compares the smallest of 21 *p*-values with .05/21, the next with .05/20, and so on until one fails, which holds the chance of any false alarm to 5% or less. The function `multipletests` applies it, and its first result, `[0]`, marks each survivor as `True`.
 
@@ -413,6 +440,13 @@ print(f"Significant: {sum(probes.p_value < 0.05)}. After Holm: {sum(survives)}."
 # (sec-johnson-neyman)=
 # ## Where is the effect clear? The Johnson-Neyman method
 #
+# <!-- slide: A real experiment: for whom does protesting help?
+# - Women read about a lawyer who was passed over for a man.
+# - By random assignment, she protested or did not.
+# - They rated their liking for her, and how widespread sexism is.
+# - At which sexism scores does protest significantly change liking?
+# -->
+#
 # So far we have picked a value and tested the slope there. We can also turn the question round, and ask *at which values* the slope is significant. The **Johnson-Neyman** method answers this by finding where the slope's confidence band touches zero.
 #
 # It is easiest to see with a single moderator, so let us turn to a real experiment {cite:p}`garcia2010`. Women read about a female lawyer who was passed over for a less qualified man, and by random assignment the lawyer either protested (`prot2` is 1, pooling two kinds of protest) or did not (0). Does protesting make her better liked? That may depend on `sexism`, which is how widespread the reader believes sex discrimination to be.
@@ -425,9 +459,9 @@ protest = lib.ols("liking ~ prot2 * sexism", garcia, cov_type="HC3")
 lib.apa.table(protest)
 
 # %% [markdown]
-# The interaction is positive, so the more widespread a reader thinks discrimination is, the better the protest goes down. Do not be alarmed by the negative row for `prot2`, which is the effect at a sexism score of 0, far below anyone's. To find the region, we name the focal predictor and then the moderator.
-#
 # <!-- slide: Johnson-Neyman shows where an effect can be told from zero -->
+#
+# The interaction is positive, so the more widespread a reader thinks discrimination is, the better the protest goes down. Do not be alarmed by the negative row for `prot2`, which is the effect at a sexism score of 0, far below anyone's. To find the region, we name the focal predictor and then the moderator.
 
 # %% mystnb={"figure": {"name": "fig-threeway-johnson-neyman", "caption": "The effect of protesting on liking, with its 95% confidence band (HC3). The dashed line is the Johnson-Neyman bound."}, "image": {"alt": "A rising line with a band that includes zero on the left and lies above zero on the right."}}
 region = lib.johnson_neyman(protest, "prot2", "sexism")

@@ -18,8 +18,9 @@
 #
 # <!-- slide: Would 200 people be enough?
 # - Stress goes with lower mood.
-# - You expect this to be stronger in lonely people: a two-way interaction.
-# - You expect that interaction to be stronger when money is short: a three-way.
+# - More so in lonely people, you expect: a two-way interaction.
+# - Loneliness matters more when money is short: a three-way.
+# - Your supervisor wonders if all this changes with age: a four-way.
 # -->
 #
 # Imagine that you are planning a study of stress and low mood. You expect stress to matter more for lonely people, and you expect loneliness to make an even bigger difference when money is short. Your supervisor likes the idea, and wonders whether all of this might change with age. You can afford 200 participants. Will that be enough?
@@ -51,7 +52,7 @@ lib.use_style()
 #
 # Let us begin by writing down what your supervisor has suggested. We will call stress $X$, loneliness $Z$, money worries $W$ and age $V$. The formula `y ~ x * z * w * v` is quick to type, but it stands for all of this:
 #
-# <!-- slide: A four-way model has 16 terms -->
+# <!-- slide: Stress × loneliness × money × age makes 16 terms -->
 #
 # $$
 # \begin{aligned}
@@ -83,11 +84,11 @@ lib.diagram(dict(zip(steps, [(0, 1), (1, 1), (1, 0), (0, 0)])), list(zip(steps, 
 
 
 # %% [markdown]
+# <!-- slide: A short function makes up one study -->
+#
 # For the first step, we will make the three predictors independent and normal, each with a mean of 0 and an SD of 1. The coefficient of stress is then also its average slope, so we can call it the main effect. We set it to 0.2, give the two-way and three-way interactions the same size, and add noise with an SD of 1.
 #
 # The function below takes care of the second step. You tell it the number of people, `n`, and hand it a random number generator, `rng`, and it returns one study's data.
-#
-# <!-- slide: A short function makes up one study -->
 
 # %%
 def hopeful(n, rng):
@@ -98,6 +99,8 @@ def hopeful(n, rng):
 
 # %% [markdown]
 # Let us try it once, and analyse the result just as we would analyse real data. The 3 that starts the generator is called a **seed**, and it is there so that your computer will make up the same people as ours did.
+#
+# <!-- slide: One simulated study gives rough estimates of the true 0.2 -->
 
 # %%
 rng = np.random.default_rng(3)
@@ -107,9 +110,11 @@ first = lib.ols(formula, hopeful(200, rng))
 lib.apa.table(lib.tidy(first).loc[terms])
 
 # %% [markdown]
-# The table shows the three terms that we care about. We know that each is really 0.2, yet the estimates miss that value by a little, and another 200 people would give other estimates and other *p*-values. To see how often things go well, we repeat the study 500 times in a loop. Each turn of the loop makes up new data, fits the model, and uses `append` to add the *p*-values to a list. (The name `_` is customary for a counter that we do not need.)
+# The table shows the three terms that we care about. We know that each is really 0.2, yet the estimates miss that value by a little, and another 200 people would give other estimates and other *p*-values.
 #
 # <!-- slide: Power is the share of simulated studies that are significant -->
+#
+# To see how often things go well, we repeat the study 500 times in a loop. Each turn of the loop makes up new data, fits the model, and uses `append` to add the *p*-values to a list. (The name `_` is customary for a counter that we do not need.)
 
 # %%
 p_values = []
@@ -142,7 +147,7 @@ lib.apa.table(two_way)
 #
 # It helps to know what makes a term easy to detect. If the term is uncorrelated with the others and the sample is not too small, then its *t* statistic is typically about
 #
-# <!-- slide: Power depends on the effect, the spread, the noise and the square root of n -->
+# <!-- slide: Power depends on the effect, the spread, the noise and *n* -->
 #
 # $$
 # t \approx \frac{b \times \operatorname{SD}(\text{term})}{\operatorname{SD}(\text{noise})} \times \sqrt{n}
@@ -204,7 +209,7 @@ for reliability in 1.0, 0.7:
         curves[reliability, term] = found.set_index("n").power
 
 # %% [markdown]
-# <!-- slide: Smaller effects and unreliable scores leave interactions far behind -->
+# <!-- slide: Small effects and unreliable scores cost interactions dearly -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-power-curves", "caption": "Power when the main effect is 0.2, the two-way 0.1 and the three-way 0.05. The grey line marks 80%, and each step to the right quadruples the sample. With 500 simulated studies for each, the values are good to about \u00b1.04."}, "image": {"alt": "Two panels of power curves. With perfect measures, each higher term needs four times the sample to reach about 80%. With a reliability of .70 all are lower, and the three-way stays below 50% even with 3,200 people."}}
 fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.4), sharey=True)
@@ -224,6 +229,13 @@ fig.legend(lines, looks, loc="outside upper center", ncols=3);
 # %% [markdown]
 # Follow the grey line across the left panel of {numref}`fig-power-curves`. The main effect comes close to it with 200 people, the two-way with 800 and the three-way with 3,200, just as the square root told us to expect. In the right panel, measurement error has pulled the curves down, and the three-way now falls well short even in the largest sample.
 #
+# <!-- slide: With ordinary questionnaires, 200 people are too few
+# - Main effect: {eval}`f"{curves[0.7, 'x'][200]:.0%}"` power.
+# - Two-way interaction: {eval}`f"{curves[0.7, 'x:z'][200]:.0%}"`.
+# - Three-way interaction: {eval}`f"{curves[0.7, 'x:z:w'][200]:.0%}"`.
+# - Even an effect of zero is significant in 5% of studies.
+# -->
+#
 # We can now answer our opening question. With ordinary questionnaires, your 200 participants give you about {eval}`f"{curves[0.7, 'x'][200]:.0%}"` power for the main effect, {eval}`f"{curves[0.7, 'x:z'][200]:.0%}"` for the two-way and {eval}`f"{curves[0.7, 'x:z:w'][200]:.0%}"` for the three-way. Since even an effect of zero comes out significant 5% of the time, such a study could tell you next to nothing about whether the three-way interaction exists.
 #
 # <!-- slide: Check yourself -->
@@ -242,6 +254,12 @@ fig.legend(lines, looks, loc="outside upper center", ncols=3);
 #
 # (sec-misleading-interactions)=
 # ## Can I trust it if it comes out significant?
+#
+# <!-- slide: A significant interaction can mislead in three ways
+# - Its estimate may be too large.
+# - It may be the work of a few cases.
+# - It may be a curve in disguise.
+# -->
 #
 # You might be tempted to run the small study anyway, reasoning that if the interaction does come out significant, then the low power will not have mattered. There are three reasons to be careful.
 #
@@ -299,7 +317,7 @@ lib.explore(draw, {"Participants": list(studies)}, start=[200])
 #
 # In the next world nothing is related to anything, but two of the 200 participants tick the top box on every question. The square brackets in `answers[:2]` pick out the first two rows.
 #
-# <!-- slide: Two careless respondents in 200 can make a three-way interaction -->
+# <!-- slide: Two careless people in 200 can fake a three-way term -->
 
 # %%
 def careless(n, rng):
@@ -359,6 +377,13 @@ for model in "y ~ x * z", "y ~ x * z + I(x**2) + I(z**2)":
 # (sec-better-design)=
 # ## Can a better design help?
 #
+# <!-- slide: Could a better design raise power?
+# - Measure the moderator with a questionnaire.
+# - Measure it, and then split it at the median.
+# - Assign people to 1 SD either side of its mean.
+# - Assign them to 2 SD either side, with a strong manipulation.
+# -->
+#
 # Recruiting more people is only one way to raise power. Suppose that you could *set* the moderator, perhaps by having a random half of your participants left out of a game while the others are included. You would know exactly who was in which group, and a strong manipulation might also put the groups further apart than people usually are.
 #
 # The next function compares four designs for a two-way coefficient of 0.1, with stress measured at a reliability of .70. We can measure the moderator, measure it and then split it at the median, or assign people to one or two SD either side of its mean. The line under each `if` runs only for that design, `np.tile` repeats a pair of values, and `n // 2` is half the sample.
@@ -406,17 +431,20 @@ for name in ["Measured", "Split at the median",
 #
 # So far we have invented every number, but when there is an earlier study we can borrow from it. Let us return to the protest experiment of the last chapter, in which women read about a lawyer who was passed over for a less qualified man. By random assignment, she either protested (`prot2` is 1) or did not (0). The outcome is how much each woman liked her, and `sexism` is how widespread that woman believed sex discrimination to be.
 #
-# <!-- slide: A real experiment: protest changes the slope, but look at the low ratings -->
+# <!-- slide: A real study to replicate: notice the few low ratings -->
 
 # %% mystnb={"figure": {"name": "fig-power-garcia", "caption": "Liking for the lawyer when she did not protest (blue circles) and when she did (orange triangles), with the fitted lines and their 95% confidence bands."}, "image": {"alt": "A scatterplot with two crossing lines. Without protest, liking falls with perceived sexism, and a few points lie far below the line. With protest, liking rises."}}
 garcia = lib.load("garcia")
 model = "liking ~ sexism * prot2"
 original = lib.ols(model, garcia, cov_type="HC3")
 ax = lib.plot_effects(original, "sexism")
+ax.legend(ax.get_legend().legend_handles, ["No protest", "Protest"])
 ax.set(xlabel="Perceived sexism (1 to 7)", ylabel="Liking (1 to 7)");
 
 # %% [markdown]
 # The lines in {numref}`fig-power-garcia` have different slopes, and that difference is the interaction. But look also at the scatter. It is wider in the group without a protest, where a few women disliked the lawyer strongly. The usual, or classical, standard errors assume that the scatter is the same everywhere. That is why we asked for HC3 errors, which do not, and which {doc}`Chapter 4 <04_weighted_least_squares>` explains. Let us see how much depends on the {eval}`(garcia.liking < 3).sum()` women whose rating is below 3.
+#
+# <!-- slide: Leaving out the ratings below 3 halves the interaction -->
 
 # %%
 rest = lib.ols(model, garcia[garcia.liking >= 3], cov_type="HC3")
@@ -435,7 +463,7 @@ print("Without them:", lib.apa.result(trimmed))
 #
 # In the code, `replace=True` allows the same woman to be drawn more than once, and `np.vstack` stacks two equal groups into one table, whose columns `.T` lets us unpack.
 #
-# <!-- slide: Build each simulated study from real scores and real residuals -->
+# <!-- slide: Build each simulated study from real scores and residuals -->
 
 # %%
 garcia["residual"] = original.resid
@@ -463,7 +491,7 @@ def chance(share, n, cov_type):
 
 
 # %% [markdown]
-# <!-- slide: On these residuals, the classical test raises too many false alarms -->
+# <!-- slide: Here the classical test raises too many false alarms -->
 
 # %%
 shares = {"No interaction": 0, "Half as large": 0.5, "As found": 1}
@@ -480,7 +508,7 @@ lib.apa.table(100 * rates, digits=1, title="Significant studies (%)")
 #
 # If the original estimate is exactly right, then 130 women give us {eval}`f"{rates.HC3['As found']:.0%}"` power, helped by the equal groups, which put more of them in the noisier condition than the original study did. But we have seen that significant estimates tend to be inflated, and if the truth is half as large, which is well inside the confidence interval, we have only {eval}`f"{rates.HC3['Half as large']:.0%}"`. Ideally you would plan for the smallest effect that would matter to your theory. Since we have no such figure here, we will plan for half of the estimate, and try two, three and four times the sample.
 #
-# <!-- slide: Plan for a smaller effect than the one that was found -->
+# <!-- slide: Plan for half the effect that was found -->
 
 # %%
 plan = chance(0.5, [260, 390, 520], "HC3")
@@ -557,7 +585,7 @@ print(lib.apa.result(tiny, digits=3))
 #
 # A power analysis is only as good as its assumptions, so your reader needs to see them all. Give the effect and your reason for choosing it, the design, the source of the noise, the test and the number of simulated studies. Here is how we might describe our replication.
 #
-# <!-- slide: Report the effect, the test and every assumption behind the sample size -->
+# <!-- slide: Report the effect, the test and every assumption -->
 #
 # :::{admonition} A results paragraph, and the plan that follows from it
 # :class: report

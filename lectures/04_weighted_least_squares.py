@@ -47,6 +47,8 @@ lib.use_style()
 # ## What does unequal variance look like?
 #
 # We will work with {eval}`lib.source("calm").label` data on {eval}`len(lib.load("calm"))` people, each of whom has a score for calm and a count of problems. Let us begin with the regression that you already know, whose full name is **ordinary least squares**, or OLS.
+#
+# <!-- slide: Ordinary least squares (OLS) gives no hint of trouble -->
 
 # %%
 data = lib.load("calm")
@@ -55,9 +57,11 @@ ols = lib.ols(formula, data)
 lib.apa.table(ols, digits=3)
 
 # %% [markdown]
-# Each extra point of calm goes with about one problem fewer, and the standard error of that slope is {eval}`f"{ols.bse['calm']:.3f}"`. Nothing in the table hints at trouble, which is why it is always worth drawing a plot. Because counts are whole numbers, many of the dots would hide one another, so we give each a small random nudge up or down. This is called **jitter**, and it is used only in the picture. In the code, `plt.subplots` makes two panels side by side.
+# Each extra point of calm goes with about one problem fewer, and the standard error of that slope is {eval}`f"{ols.bse['calm']:.3f}"`. Nothing in the table hints at trouble, which is why it is always worth drawing a plot.
 #
 # <!-- slide: In these {eval}`lib.source("calm").label` data, the scatter shrinks as calm rises -->
+#
+# Because counts are whole numbers, many of the dots would hide one another, so we give each a small random nudge up or down. This is called **jitter**, and it is used only in the picture. In the code, `plt.subplots` makes two panels side by side.
 
 # %% mystnb={"figure": {"name": "fig-wls-fan", "caption": "Problems against calm, with jitter, and the residuals from the OLS line. The residuals fall in slanting stripes only because the counts are whole numbers."}, "image": {"alt": "Two scatterplots. Problems fall as calm rises. The residuals form a funnel, wide at low calm and narrow at high calm."}}
 rng = np.random.default_rng(4)
@@ -72,6 +76,8 @@ right.set(xlabel="Calm (scale points)", ylabel="Residual (problems)");
 
 # %% [markdown]
 # Pick a value of calm in {numref}`fig-wls-fan`, and look at how far the dots spread up and down there. The variance among people who share the same predictor values is called the **conditional variance**. The usual standard errors assume that it is the same everywhere, which is known as **homoscedasticity**, from the Greek for "same scatter". Our residuals form a funnel instead, so we have **heteroscedasticity**.
+#
+# <!-- slide: The Breusch-Pagan test also finds heteroscedasticity -->
 #
 # If a reviewer asks for a test, the usual one is the **Breusch-Pagan test**, which asks whether the predictors can predict the squared residuals. It needs the residuals and the table of predictors, which statsmodels calls `exog`, and `[:2]` keeps the first two numbers that it returns.
 
@@ -106,6 +112,12 @@ print(f"Chi-square(1) = {statistic:.2f}, p {lib.apa.p(p_value)}")
 # \end{aligned}
 # $$
 #
+# <!-- slide: The best weight is one over the variance
+# - $w_i = 1/\sigma_i^2$, where $\sigma_i$ is the SD of cases like this one.
+# - Only the ratios between the weights matter.
+# - With equal weights, WLS is OLS.
+# -->
+#
 # The little $i$ numbers the cases, and $\sum_i$ means "add up over all of them". Missing a heavily weighted case is now costly, so the line will pass closer to it. The best weight turns out to be one over the case's conditional variance, $w_i = 1/\sigma_i^2$, where $\sigma_i$ ("sigma") is its SD. Only the ratios between the weights matter, and if they are all equal we are back to OLS.
 #
 # <!-- slide: Check yourself -->
@@ -127,7 +139,7 @@ print(f"Chi-square(1) = {statistic:.2f}, p {lib.apa.p(p_value)}")
 #
 # The difficulty is that nobody tells us the variances, so we have to estimate them from the data. A well-known recipe for doing so, which we will call the simple recipe, has the five steps in {numref}`fig-wls-recipe`. It has a weak spot, and we will understand the repair much better if we follow it once as it stands.
 #
-# <!-- slide: Use one regression's residuals to weight another -->
+# <!-- slide: The simple recipe estimates weights from residuals -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-wls-recipe", "caption": "Estimating weights takes three regressions. The first supplies residuals, the second turns them into variances, and the third uses the weights."}, "image": {"alt": "A diagram of five boxes joined by arrows. Fit by OLS, square the residuals, regress the squares on the predictor, invert the fitted variances, and refit with the weights."}}
 steps = ["1. Fit\nby OLS", "2. Square the\nresiduals", "3. Regress the\nsquares on x",
@@ -136,9 +148,9 @@ places = [(0, 1), (1, 1), (2, 1), (2, 0), (0.6, 0)]
 lib.diagram(dict(zip(steps, places)), list(zip(steps, steps[1:])));
 
 # %% [markdown]
-# We have already taken the first step. To see its result for each person we can use `lib.augment`, which makes a table with a row for every case. Here are five of its columns for the first few people.
-#
 # <!-- slide: Start from each case's OLS residual -->
+#
+# We have already taken the first step. To see its result for each person we can use `lib.augment`, which makes a table with a row for every case. Here are five of its columns for the first few people.
 
 # %%
 cases = lib.augment(ols)
@@ -160,9 +172,9 @@ start, change = variance_fit.params
 print(f"Variance {start:.2f} at a calm of 0, changing by {change:.2f} a point")
 
 # %% [markdown]
-# The estimated variance falls as calm rises, just as the funnel suggested. In the fourth step we take one over each variance, and since a weight cannot be negative, the recipe drops any minus sign with `abs`. In the fifth we hand these weights to `smf.wls`, the weighted regression in statsmodels.
-#
 # <!-- slide: Invert the fitted variances, then refit -->
+#
+# The estimated variance falls as calm rises, just as the funnel suggested. In the fourth step we take one over each variance, and since a weight cannot be negative, the recipe drops any minus sign with `abs`. In the fifth we hand these weights to `smf.wls`, the weighted regression in statsmodels.
 
 # %%
 cases["weight"] = 1 / abs(cases.variance)
@@ -172,7 +184,7 @@ lib.apa.table(simple, digits=3)
 # %% [markdown]
 # You can read this table like any other. The slope has moved from {eval}`lib.apa.number(ols.params["calm"], 3)` to {eval}`lib.apa.number(simple.params["calm"], 3)`, and its standard error has dropped from {eval}`f"{ols.bse['calm']:.3f}"` to {eval}`f"{simple.bse['calm']:.3f}"`, which looks like a success. Before we celebrate, though, let us see who was given the weight.
 #
-# <!-- slide: The weighted line follows the heavily weighted cases (larger circles) -->
+# <!-- slide: One person holds {eval}`f"{cases.weight.max() / cases.weight.sum():.0%}"` of all the weight -->
 
 # %% mystnb={"figure": {"name": "fig-wls-lines", "caption": "The OLS line and the line from the simple recipe. The area of each circle shows that person's share of the weight, and the circles are jittered."}, "image": {"alt": "Two falling lines, the weighted one a little flatter. Most cases are tiny dots, and one case at high calm is a large circle."}}
 share = cases.weight / cases.weight.sum()
@@ -185,10 +197,10 @@ ax.set(xlabel="Calm (scale points)", ylabel="Problems (count)", ylim=(0.8, 7.5))
 ax.legend();
 
 # %% [markdown]
+# The weighted line in {numref}`fig-wls-lines` is a little flatter, because it keeps close to the calmest people. But look at the largest circle. That one person, out of {eval}`len(cases)`, holds {eval}`f"{share.max():.0%}"` of all the weight, because their estimated variance is almost zero and one over almost zero is enormous.
+#
 # (sec-negative-variances)=
 # ## Where the simple recipe goes wrong
-#
-# The weighted line in {numref}`fig-wls-lines` is a little flatter, because it keeps close to the calmest people. But look at the largest circle. That one person, out of {eval}`len(cases)`, holds {eval}`f"{share.max():.0%}"` of all the weight, because their estimated variance is almost zero and one over almost zero is enormous.
 #
 # The trouble began in the third step. A falling straight line has to reach zero somewhere, and beyond that point it predicts a negative variance, which is impossible. Ours reaches zero at a calm score of {eval}`f"{-start / change:.2f}"`, {eval}`f"and gives a negative variance to {(cases.variance < 0).sum()} of our participants" if cases.variance.min() < 0 else "just beyond the calmest person"`. To see whether we were merely unlucky, we can make up 1,000 samples shaped like ours and count how often the line gives someone a negative variance. In the code, `np.repeat` repeats each value 20 times, to make four groups of 20 people.
 #
@@ -236,7 +248,7 @@ left.axhline(0, color="black", linewidth=0.8)
 left.plot(ordered.calm, ordered.variance, "--", color="C1", label="Straight line")
 left.plot(ordered.calm, curve * cases.squared.mean() / curve.mean(), color="C2", label="Log model")
 left.set(xlabel="Calm (scale points)", ylabel="Squared residual")
-left.legend()
+left.legend(handlelength=1.2, handletextpad=0.4, borderaxespad=0)
 right.plot(cases.calm, 100 * share, "x", color="C1", label="Straight line")
 right.plot(ordered.calm, 100 * log_share, ".", color="C2", label="Log model")
 right.set(xlabel="Calm (scale points)", ylabel="Share of the weight (%)", yscale="log")
@@ -251,7 +263,7 @@ right.legend(loc="upper left");
 #
 # The second repair works with or without weights. The usual formula, which gives the **classical standard error**, pools all the residuals into a single variance. A **robust standard error** uses each case's own residual instead. You will never have to compute one yourself, but with a single predictor the version called **HC3** takes only three lines.
 #
-# <!-- slide: HC3 uses each case's own residual in place of a pooled variance -->
+# <!-- slide: HC3 standard errors use each case's own residual -->
 
 # %%
 distance = cases.calm - cases.calm.mean()
@@ -298,6 +310,13 @@ print(f"Slope {by_smf.params['calm']:.3f}, SE {by_smf.bse['calm']:.3f}")
 # (sec-wls-simulation)=
 # ## Which method can we believe?
 #
+# <!-- slide: Check each method against a known truth
+# - Simulate 1,000 studies with a funnel and a true slope of −1.
+# - Real SE: how much the slope varies from study to study.
+# - Reported SE: what the output claims, on average.
+# - Coverage: the share of 95% intervals that hold the truth.
+# -->
+#
 # One sample cannot tell us, because a reported standard error is only a claim about how much the slope would vary from study to study. We can check that claim by simulating many studies. In each of ours there are 80 people and the true slope is −1. The SD of the errors falls steadily with calm, and `ratio` says how many times larger it is at one end than at the other. As in real life, neither of our variance models is exactly right for this world.
 
 # %%
@@ -326,9 +345,9 @@ for _ in range(1000):
 results = pd.DataFrame(rows, columns=["Method", "b", "se", "hit"])
 
 # %% [markdown]
-# Then `groupby` gathers each method's 1,000 results, so that we can summarise them.
-#
 # <!-- slide: A smaller reported SE is not proof of a better estimate -->
+#
+# Then `groupby` gathers each method's 1,000 results, so that we can summarise them.
 
 # %%
 each = results.groupby("Method", sort=False)
@@ -374,7 +393,7 @@ def draw(ratio):
     edges = np.linspace(-1.4, -0.6, 21)
     right.hist(found.OLS, edges, color="C0", alpha=0.5, label="OLS")
     right.hist(found.WLS, edges, histtype="step", color="C1", linewidth=1.8, label="WLS")
-    right.axvline(-1, color="black", linewidth=1)
+    right.axvline(-1, color="black", linewidth=1, label="Truth")
     right.set(xlabel="Estimated slope", ylabel="Studies", ylim=(0, 110))
     right.legend(loc="upper right", handlelength=0.8)
     return f"The real SE is {found.OLS.std():.3f} for OLS and {found.WLS.std():.3f} for WLS."
@@ -443,6 +462,8 @@ for name, fit in wage_fits.items():
 # ## Checking a real model: income and food
 #
 # Let us finish with a whole analysis of real data, on the incomes of {eval}`len(lib.load("engel"))` Belgian households in the nineteenth century and what they spent on food. Poor households have little room to differ in their spending and rich ones have plenty, so we expect a funnel. The function below fits a formula both ways, and `.iloc[1]` keeps the second row of each table, which is the slope's.
+#
+# <!-- slide: Real households' food spending: weights move the slope -->
 
 # %%
 engel = lib.load("engel")
@@ -460,12 +481,12 @@ lib.apa.table(raw, digits=3)
 # %% [markdown]
 # WLS reports a standard error about a quarter as large, but it has also moved the slope, from {eval}`f"{raw.estimate['OLS']:.2f}"` to {eval}`f"{raw.estimate['WLS']:.2f}"` francs of food for each franc of income. If the mean follows a line then both methods are estimating the same slope, so a gap like this is a good reason to look more closely. `lib.plot_diagnostics` draws four standard checks of a fit.
 #
-# <!-- slide: Four plots show a funnel, heavy tails and one very influential household -->
+# <!-- slide: A funnel, heavy tails and one very influential household -->
 
 # %% mystnb={"figure": {"name": "fig-wls-diagnostics", "caption": "Diagnostic plots for the OLS regression of food spending on income. A standardised residual is a residual divided by its estimated SD."}, "image": {"alt": "Four panels. The residuals fan out and bend down, the Q-Q plot leaves its line at both ends, the scale-location line rises, and one household lies far outside the contour of Cook's distance."}}
 straight = lib.ols("foodexp ~ income", engel)
 axes = lib.plot_diagnostics(straight)
-axes[0, 0].figure.set_size_inches(6.4, 5.6)
+axes[0, 0].figure.set_size_inches(6.4, 4.3)
 
 # %% [markdown]
 # In the top left panel of {numref}`fig-wls-diagnostics` we hope for an even band around zero, but the residuals fan out, and the black line that follows their trend turns down at the far right. The Q-Q plot beside it compares the sorted residuals with what a normal distribution would give. They leave the dotted line at both ends, so there are too many extreme ones, which a funnel alone can cause. The bottom left panel shows the size of the residuals, and its rising line is the funnel again. The last panel plots residuals against leverage, and gives the row numbers of the three most influential households. One of them, number {eval}`int(engel.income.idxmax())`, sits far away from all the rest.
@@ -518,7 +539,9 @@ lib.apa.table(logs, digits=3)
 # %% mystnb={"figure": {"name": "fig-wls-engel", "caption": "The same four plots for the weighted model on logarithmic scales. Each residual is multiplied by the square root of its weight, so good weights leave an even spread. The dashed curves now mark a much smaller Cook's distance."}, "image": {"alt": "Four panels. The residuals form a fairly even band, the Q-Q plot is nearly straight, the scale-location line is nearly flat, and no household has a large Cook's distance."}}
 final = lib.wls(log_formula, engel)
 axes = lib.plot_diagnostics(final)
-axes[0, 0].figure.set_size_inches(6.4, 5.6)
+axes[1, 1].legend(loc="upper right", fontsize=8)  # clear of the dots
+axes[1, 1].texts[0].set_y(-3.1)  # part two labels that would overlap
+axes[0, 0].figure.set_size_inches(6.4, 4.3)
 
 # %% [markdown]
 # The spread in {numref}`fig-wls-engel` is much more even, and only a slight bend remains. The largest Cook's distance is now {eval}`f"{lib.augment(final).cooks_distance.max():.2f}"`, and we got there without deleting anyone.
@@ -549,7 +572,7 @@ chi_square, p_funnel = het_breuschpagan(unweighted.resid,
 heaviest = final.model.weights.max() / final.model.weights.sum()
 
 # %% [markdown]
-# <!-- slide: Report the weights, the standard errors and the unweighted result -->
+# <!-- slide: Report the weights, the SEs and the unweighted result -->
 #
 # :::{admonition} A results paragraph
 # :class: report
@@ -621,7 +644,7 @@ assert p_funnel < 0.05 and np.corrcoef(final.model.weights, engel.income)[0, 1] 
 # The variances are 9 and 36, so the weights are $1/9$ and $1/36$, which is a ratio of 4 to 1. The weighted mean is therefore $(4 \times 100 + 110)/5$, or {eval}`f"{np.average([100, 110], weights=[1 / 9, 1 / 36]):.0f}"`. You have just done WLS for a model that has only an intercept.
 # :::
 #
-# <!-- slide: Discuss: should you keep the model with the smallest standard error? -->
+# <!-- slide: Discuss: is the smallest standard error the best? -->
 #
 # :::{exercise} Shopping for weights
 # :label: ex-wls-shopping
