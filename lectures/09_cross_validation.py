@@ -17,7 +17,8 @@
 # # How well will my model predict new people? Cross-validation
 #
 # <!-- slide: How well would this model predict the next person's stress?
-# - You have predicted stress from anxiety, support and treatment group.
+# - Your model predicts stress from anxiety, support and treatment.
+# - A counselling service asks how far off it will be for a new client.
 # - Your R² describes the people to whom the model was fitted.
 # - We will test it on new people without recruiting any.
 # -->
@@ -45,6 +46,8 @@ lib.use_style()
 # (sec-prediction-errors)=
 # ## How far off is the model in its own sample?
 #
+# <!-- slide: A useful model must miss by less than the SD of stress -->
+#
 # Our {eval}`lib.source("stress").label` data have a row for each person. Let us begin by getting to know the three measures, with `.agg`, which computes each of the summaries that we list.
 
 # %%
@@ -55,6 +58,8 @@ lib.apa.table(measures.agg(["mean", "std", "min", "max"]))
 # %% [markdown]
 # There are {eval}`len(stress)` people, of whom {eval}`(stress.group == "Tx").sum()` are in the treatment group (`Tx`) and {eval}`(stress.group == "Control").sum()` are controls. In this sample, people with more support report {eval}`"less" if stress.Stress.corr(stress.Support) < 0 else "more"` stress (*r* = {eval}`lib.apa.bounded(stress.Stress.corr(stress.Support))`), and anxiety {eval}`"goes with more stress" if stress.Stress.corr(stress.Anxiety) > 0.2 else "by itself says little about stress"` (*r* = {eval}`lib.apa.bounded(stress.Stress.corr(stress.Anxiety))`). The number to keep in mind is the SD of stress, {eval}`f"{stress.Stress.std():.2f}"`. That is roughly how far off you would be if you guessed the mean for everyone, so a useful model has to do better.
 #
+# <!-- slide: Our model has every interaction, and eight coefficients -->
+#
 # Anxiety might matter less to people who are well supported, and the treatment might change that pattern, so our model includes all the interactions among the three predictors ({doc}`Chapter 2 <02_interactions>`). Counting the intercept, it has eight coefficients.
 
 # %%
@@ -63,7 +68,7 @@ fit = lib.ols(formula, stress)
 
 
 # %% [markdown]
-# <!-- slide: Three numbers summarise the misses, e -->
+# <!-- slide: Three ways to sum up the errors, *e* = actual − predicted -->
 #
 # We will judge the model by its errors. A person's error, $e$, is their actual score, $y$, minus the score that was predicted for them, and there are three usual ways to sum up everybody's errors in one number:
 #
@@ -148,6 +153,8 @@ ax.tick_params(length=0)
 ax.spines[:].set_visible(False);
 
 # %% [markdown]
+# <!-- slide: Deal the people into ten folds at random -->
+#
 # We start by dealing. The operator `%` gives the remainder after division, so the second line below counts from 1 to 10 over and over, until everyone has a label. We then shuffle the labels with `permutation`, in case the file is in some meaningful order, and count them with `np.bincount`.
 
 # %%
@@ -170,9 +177,9 @@ for k in range(1, 11):
 
 
 # %% [markdown]
-# You can see this loop at work in {numref}`fig-cv-rounds`. Going from the first round to the tenth, compare the RMSE of the new fold with the RMSE of everyone who has been predicted so far. Which of the two settles down?
-#
 # <!-- slide: Round by round, everyone gets a prediction -->
+#
+# You can see this loop at work in {numref}`fig-cv-rounds`. Going from the first round to the tenth, compare the RMSE of the new fold with the RMSE of everyone who has been predicted so far. Which of the two settles down?
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-cv-rounds", "caption": "The held-out predictions, round by round. Orange squares are the people in this round's fold, and their vertical lines are their errors. Perfect predictions would lie on the dashed line."}}
 def draw(k):
@@ -194,9 +201,9 @@ def draw(k):
 lib.explore(draw, {"Round": range(1, 11)}, start=[4])
 
 # %% [markdown]
-# <!-- slide: The model does worse on people it has not seen -->
-#
 # The single folds jump about, while the running figure steadies as people are added. By the last round everyone has a prediction from a model that never saw them, so we can pool all of these predictions and score them just as we did before.
+#
+# <!-- slide: The model does worse on people it has not seen -->
 
 # %%
 by_hand = accuracy(stress.Stress, predicted)
@@ -205,6 +212,8 @@ lib.apa.table(both, digits=3)
 
 # %% [markdown]
 # Both kinds of error have grown, and $R^2$ has dropped from {eval}`lib.apa.bounded(fit.rsquared)` to {eval}`lib.apa.bounded(by_hand.r_squared)`, which shows us how much the model was flattered by its own sample. We now have an answer for the counselling service. If its clients are like our participants, it should expect the equation to miss by about {eval}`f"{by_hand.mae:.1f}"` points on average.
+#
+# <!-- slide: lib.cross_validate runs the same loop -->
 #
 # From here on we will let `lib.cross_validate` run the loop. Usually you will write `rng=1` and let it deal ten folds for you, but if we hand it our own folds, it should give us our own numbers.
 
@@ -242,6 +251,13 @@ lib.apa.table(cv.folds[["fold", "n", "rmse", "mae", "r_squared"]],
 # (sec-three-r-squared)=
 # ### Why does other software give a different R²?
 #
+# <!-- slide: Software has three recipes for a cross-validated R²
+# - lib pools all the errors, and computes one R².
+# - scikit-learn averages the R² of the folds.
+# - R's caret averages the folds' squared correlations.
+# - Which of them can tell that a model is useless?
+# -->
+#
 # We pooled all the errors and then computed one $R^2$, but there are two other recipes in common use. In scikit-learn, the usual one is to compute $R^2$ within each fold and take the average. R's caret package instead squares the correlation between each fold's predictions and outcomes, and prints the average as `Rsquared`. Both ingredients are in `cv.folds`, so we can write a function that follows all three recipes.
 
 # %%
@@ -277,6 +293,8 @@ lib.apa.table(versions, digits=2)
 # (sec-repeated-cv)=
 # ## What if we had dealt the folds differently?
 #
+# <!-- slide: Repeat the deal, and pool the errors from every deal -->
+#
 # Another deal would have given a slightly different answer, and we would rather not depend on that. The remedy is **repeated cross-validation**, which deals again and again and pools the errors from all the deals.
 
 # %%
@@ -306,6 +324,8 @@ fig.legend(loc="outside upper right");
 
 # %% [markdown]
 # In {numref}`fig-cv-lottery` the hold-outs are scattered so widely that some fall below even the in-sample error, while the ten-fold estimates sit close together above it. Testing everyone has removed most of the luck of the split, and averaging over the repeats removes nearly all the rest.
+#
+# <!-- slide: Leave-one-out makes every person a fold of one -->
 #
 # You can also avoid dealing altogether, by making every person a fold of one. This is called **leave-one-out** cross-validation, and since there is only one way to do it, it needs no seed.
 
@@ -347,7 +367,7 @@ others = recruit(10_000)
 studies = pd.DataFrame([one_study() for _ in range(200)])
 
 # %% [markdown]
-# <!-- slide: Cross-validation is right on average, and noisy in any one study -->
+# <!-- slide: Cross-validation is right on average, but noisy in one study -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-cv-truth", "caption": "Two estimates of prediction error, and the true error, in 200 simulated studies. The black bars are the means."}, "image": {"alt": "Three strips of points. In-sample errors centre below the true errors. Cross-validated errors centre on them but are spread much more widely."}}
 fig, ax = plt.subplots(figsize=(5.6, 2.8))
@@ -508,6 +528,8 @@ lib.apa.table(100 * found.T, digits=1,
 # (sec-grouped-folds)=
 # ## What if people appear more than once?
 #
+# <!-- slide: In these course ratings, most instructors appear repeatedly -->
+#
 # Everything so far has relied on the held-out rows being really new to the model, and there are two common ways for that to go wrong. To see the first, suppose that you want to predict the teaching evaluations of a newly hired lecturer. We have real evaluations from one university, and six facts about each course's instructor, including a rating of their looks.
 
 # %%
@@ -535,10 +557,11 @@ print(f"Holding out instructors: R² = {by_person.r_squared:.3f}")
 # (sec-sklearn-pipeline)=
 # ## The same analysis in scikit-learn
 #
-# <!-- slide: In scikit-learn, a pipeline and cross_val_predict do the same job
+# <!-- slide: scikit-learn does the same job with a pipeline
 # - The model takes a table of predictors, X, and an outcome, y.
 # - A pipeline chains the steps of an analysis into one model.
-# - Every step is fitted afresh in each round.
+# - `cross_val_predict` fits every step afresh in each round.
+# - On our ten folds, it gives the same RMSE as our own loop.
 # -->
 #
 # Before we meet the second mistake, it will help to know scikit-learn, the library in which most prediction in Python is done.
@@ -567,6 +590,12 @@ print(f"RMSE {np.sqrt(np.mean((y - held_out) ** 2)):.3f}")
 # (sec-leakage)=
 # ## How pure noise can seem to predict
 #
+# <!-- slide: Can 2,000 random numbers predict a symptom?
+# - Simulate 100 people, with 2,000 brain measurements each.
+# - Keep the ten that correlate most with a random symptom score.
+# - Cross-validate a regression on those ten. What R² do you expect?
+# -->
+#
 # Imagine a brain-imaging study with 100 people and 2,000 measurements of each. That is too many for a regression, so you keep the ten that correlate most strongly with a symptom score, and then you carefully cross-validate a model of those ten. It sounds reasonable, so let us try it on random numbers, with `SelectKBest` to do the choosing. It ranks the columns by the size of their correlation (`f_regression`), and `fit_transform` returns the best ten.
 
 # %%
@@ -578,7 +607,7 @@ choose_ten = SelectKBest(f_regression, k=10)
 ten_folds = KFold(10, shuffle=True, random_state=1)
 
 # %% [markdown]
-# <!-- slide: With predictors chosen from all the data, pure noise seems to predict -->
+# <!-- slide: Leakage: choose from all the data, and noise looks useful -->
 
 # %%
 best_ten = choose_ten.fit_transform(brain, symptom)  # looks at everyone

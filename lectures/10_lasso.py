@@ -45,6 +45,13 @@ lib.use_style()
 # (sec-lasso-problem)=
 # ## Too many predictors for too few people
 #
+# <!-- slide: We study 100 people, and keep the others as a check
+# - People rated 25 statements about themselves, from 1 to 6.
+# - An item's letter names its trait: A, C, E, N or O.
+# - The outcome is N4, "Often feel blue".
+# - The other 24 items are the predictors.
+# -->
+#
 # In the `bfi` data, people rated from 1 to 6 how accurately each of 25 statements described them. An item's letter names its trait: agreeableness, conscientiousness, extraversion, neuroticism or openness. Our outcome is N4, "Often feel blue". We will draw 100 people as our study and set the others aside, which gives us a check that a real study would not have. Below, `items` holds the names of the other 24 items, and `" + ".join` strings them into a formula.
 
 # %%
@@ -57,9 +64,9 @@ formula = "N4 ~ " + " + ".join(items)
 
 
 # %% [markdown]
-# Let us see how OLS gets on. As in {doc}`Chapter 9 <09_cross_validation>`, $R^2$ is the share of the squared error that our predictions save, compared with guessing the mean.
+# <!-- slide: OLS fits our 100 people far better than it predicts others -->
 #
-# <!-- slide: Least squares fits our 100 people far better than it predicts others -->
+# Let us see how OLS gets on. As in {doc}`Chapter 9 <09_cross_validation>`, $R^2$ is the share of the squared error that our predictions save, compared with guessing the mean.
 
 # %%
 def r_squared(observed, predicted):
@@ -89,6 +96,12 @@ print(f"R² in the others: {r_squared(others.N4, ols.predict(others)):.2f}")
 #
 # The first line is the misfit, which is half the mean squared residual of our $n$ people. The second adds up the sizes of the slopes, ignoring their signs, and multiplies them by a number $\lambda$ ("lambda") that we call the **penalty**. You can think of it as the price of one unit of slope, so that a slope grows only while the gain in fit is worth paying for. The intercept is free. Restraining a model in this way is regularisation, the third remedy for overfitting in {doc}`Chapter 8 <08_explanation_and_prediction>`.
 #
+# <!-- slide: The penalty, λ, is the price of one unit of slope
+# - A slope grows only while the gain in fit is worth the price.
+# - In minutes instead of hours, a slope would be 60 times cheaper.
+# - So standardise every predictor first.
+# -->
+#
 # A price per unit is fair only if the units are alike. If you measured a predictor in minutes instead of hours, its slope would become 60 times smaller, and so 60 times cheaper. We therefore **standardise** each predictor first, by subtracting its mean and dividing by its standard deviation (SD).
 #
 # (sec-soft-thresholding)=
@@ -111,6 +124,8 @@ for penalty in 0, 0.3, 0.6, 0.9:
 
 # %% [markdown]
 # With no penalty we get the OLS slope, {eval}`f"{np.mean(z * blueness):.2f}"` points per SD of mood swings. A penalty of 0.3 takes exactly 0.3 off it, and 0.6 takes off 0.6, but a penalty larger than the slope just leaves zero. So the rule is to move towards zero by $\lambda$, and stop if you get there. It is called **soft thresholding**, and it fits in one line of Python, where `np.sign` gives 1 for a positive slope and −1 for a negative one.
+#
+# <!-- slide: Soft thresholding: move towards zero, and stop there -->
 
 # %%
 def shrink(slope, penalty):
@@ -121,13 +136,19 @@ def shrink(slope, penalty):
 # (sec-lasso-diamond)=
 # ### Why the lasso reaches zero and ridge does not
 #
+# <!-- slide: Ridge regression charges for squared slopes instead
+# - With one predictor, ridge divides the slope by 1 + λ.
+# - The slope gets smaller, but it never reaches zero.
+# - Either kind of price amounts to a budget for the slopes.
+# -->
+#
 # The lasso has an older relative, **ridge regression**, which charges $\lambda b^2 / 2$ for each slope. With one predictor, that divides the slope by $1 + \lambda$, which makes it smaller without ever making it zero.
 #
-# A picture with two predictors shows why the methods differ. Putting a price on slopes comes to the same thing as giving the model a budget, with a higher price meaning a smaller budget. The lasso limits $|b_1| + |b_2|$, so the pairs of slopes that it can afford fill a diamond. Ridge limits $b_1^2 + b_2^2$, so its pairs fill a circle.
+# <!-- slide: At a corner of the lasso's diamond, a slope is zero -->
 #
-# <!-- slide: The lasso's diamond has corners, and at a corner a slope is zero -->
+# A picture with two predictors shows why the methods differ. Putting a price on slopes comes to the same thing as giving the model a budget, with a higher price meaning a smaller budget. The lasso limits $|b_1| + |b_2|$, so the pairs of slopes that it can afford fill a diamond. Ridge limits $b_1^2 + b_2^2$, so its pairs fill a circle.
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-lasso-diamond", "caption": "Two slopes on a budget, in an invented example. Each grey ring joins pairs of slopes that fit equally well. The orange dot is the best fit that each method can afford."}, "image": {"alt": "Two panels with oval rings around the OLS solution. On the left, a ring touches a diamond at its corner, where slope 2 is zero. On the right, a ring touches a circle at a point where neither slope is zero."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-lasso-diamond", "caption": "Two slopes on a budget, in an invented example. Each grey ring joins pairs of slopes that fit equally well. The blue shape is the budget, and the orange dot is the best fit that each method can afford."}, "image": {"alt": "Two panels with oval rings around the OLS solution. On the left, a ring touches a diamond at its corner, where slope 2 is zero. On the right, a ring touches a circle at a point where neither slope is zero."}}
 def extra_misfit(b1, b2):
     return (b1 - 1.3) ** 2 + (b2 - 0.5) ** 2 + 0.8 * (b1 - 1.3) * (b2 - 0.5)
 
@@ -188,7 +209,7 @@ X.head(4).T.round(1)
 #
 # We already know how to fit one slope, so we can fit seven by visiting them in turn. For each, we work out what the other six leave unexplained, find the slope for that remainder, and shrink it. Because each change affects the others, we go round until they settle. In the code, `Z[:, j]` is column `j`, and `Z @ slopes` multiplies each column by its slope and adds them up. The OLS slope of one standardised predictor is just the mean of its product with the outcome.
 #
-# <!-- slide: Shrink one slope at a time, and go round until they settle -->
+# <!-- slide: Coordinate descent shrinks each slope in turn, until all settle -->
 
 # %%
 y = (stress.Stress - stress.Stress.mean()).to_numpy()
@@ -202,6 +223,8 @@ for _ in range(1000):
         slopes[j] = shrink(np.mean(Z[:, j] * remainder), penalty=0.1)
 
 # %% [markdown]
+# <!-- slide: lib.lasso finds the same slopes as our loop -->
+#
 # That loop is called **coordinate descent**, and it is a complete lasso. From now on we will use `lib.lasso`, whose `.coef` gives the model at any penalty. It does the standardising for you and reports slopes in the original units, so we divide ours by the SDs to compare them. The intercept is then whatever makes the mean prediction equal the mean of stress.
 
 # %%
@@ -246,7 +269,7 @@ stress_lasso.plot(x="r_squared");
 #
 # To see the numbers themselves, we can set several penalties side by side. Penalties are often quoted by their natural logarithm, so here are $e^{-5}$ (about 0.007) and $e^{-4}$ (about 0.018), between two extremes.
 #
-# <!-- slide: The path runs from OLS to the mean alone -->
+# <!-- slide: Four penalties take us from OLS to the mean alone -->
 
 # %%
 prices = {"0": 0, "exp(−5)": np.exp(-5), "exp(−4)": np.exp(-4), "1.5": 1.5}
@@ -309,7 +332,7 @@ ax.legend(loc="upper center");
 blue = lib.lasso(formula, study)
 
 # %% [markdown]
-# <!-- slide: A penalty worsens the fit to the sample and, up to a point, improves prediction -->
+# <!-- slide: A penalty hurts fit and, up to a point, improves prediction -->
 #
 # Look at how the slopes in {numref}`fig-lasso-explorer` disappear as the penalty grows from 0 to 1. What happens to the fit in our study, and what happens in the {eval}`f"{len(others):,}"` other people?
 
@@ -323,8 +346,8 @@ ols_slopes = blue.coef(0)[items] * blue.scales
 
 
 def draw(penalty):
-    fig, (left, right) = plt.subplots(1, 2, figsize=(5.6, 4.4), layout="none")
-    fig.subplots_adjust(left=0.08, right=0.98, bottom=0.12, top=0.98, wspace=0.35)
+    fig, (left, right) = plt.subplots(1, 2, figsize=(5.6, 3.9), layout="none")
+    fig.subplots_adjust(left=0.08, right=0.98, bottom=0.13, top=0.99, wspace=0.35)
     shown = blue.coef(penalty)[items] * blue.scales
     left.barh(items, shown, color="C0")
     left.plot(ols_slopes, items, "o", color="0.5", markersize=3)
@@ -356,13 +379,19 @@ cv = blue.cross_validate(folds=10, rng=1)
 cv
 
 # %% [markdown]
-# <!-- slide: Cross-validation offers two penalties: the minimum and the one-SE rule -->
+# <!-- slide: Cross-validation offers a choice of two penalties -->
 
 # %% mystnb={"figure": {"name": "fig-lasso-cv", "caption": "Held-out error at each penalty, from our 100 people alone. The band shows one standard error, computed from the differences between folds."}, "image": {"alt": "A curve that is flat at small penalties, dips, and then rises steeply. One vertical line marks its minimum and another a larger penalty."}}
 cv.plot();
 
 # %% [markdown]
 # The output and {numref}`fig-lasso-cv` offer two choices. The first, `cv.penalty_min`, has the lowest mean squared error (`mse`) and keeps {eval}`np.count_nonzero(blue.coef(cv.penalty_min)[items])` items. But the band shows how uncertain the curve is, so you might prefer a simpler model that does nearly as well. The **one-standard-error rule** takes the largest penalty whose error is within one standard error of the lowest. That is `cv.penalty_1se`, which keeps {eval}`np.count_nonzero(blue.coef(cv.penalty_1se)[items])`. In R's `cv.glmnet`, and in many papers, these two are called `lambda.min` and `lambda.1se`.
+#
+# <!-- slide: Choose your rule before you see the results
+# - The minimum: the penalty with the lowest held-out error.
+# - The one-SE rule: the largest penalty within one SE of that error.
+# - The second keeps fewer items, and may cost some accuracy.
+# -->
 #
 # Decide between them before you see the results. The minimum suits you if accuracy is all that matters, and the one-SE rule if you would give up some accuracy for a shorter questionnaire. In a small sample that sacrifice can be large, and here $R^2$ in the other people would fall from {eval}`lib.apa.bounded(r_squared(others.N4, blue.predict(others, cv.penalty_min)))` to {eval}`lib.apa.bounded(r_squared(others.N4, blue.predict(others, cv.penalty_1se)))`. We will use the minimum, and list the slopes that are not zero, largest first.
 
@@ -381,7 +410,7 @@ lib.apa.table(kept.rename_axis("Item").to_frame("Slope"), digits=3)
 #
 # **Nested cross-validation** arranges this with two loops, shown in {numref}`fig-lasso-nested`. The outer loop holds out a test fold, and the inner loop cross-validates among the remaining people to choose a penalty. The lasso is then refitted to all of those remaining people, and only then does it meet the test fold.
 #
-# <!-- slide: The inner loop chooses the penalty, and the outer loop tests the result -->
+# <!-- slide: The inner loop chooses, and the outer loop tests -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-lasso-nested", "caption": "Nested cross-validation. Every row on the left gets an inner loop of its own, and the first row's is shown. Its test fold plays no part until step 4."}, "image": {"alt": "An outer grid of ten rows by ten folds, with one test fold in each row. An arrow carries the first row's 90 training people to an inner grid of five folds, which chooses a penalty. The model is refitted with that penalty and predicts the first row's test fold."}}
 fig, ax = plt.subplots(figsize=(6, 4))
@@ -410,6 +439,8 @@ ax.set(xlim=(-1.5, 25.5), ylim=(14, -2.4))
 ax.axis("off");
 
 # %% [markdown]
+# <!-- slide: Nested cross-validation follows those four steps -->
+#
 # The code follows the diagram step by step. Our rows are already in random order, so we can make the first ten people fold 0, the next ten fold 1, and so on, which is what `// 10` does by dividing and rounding down.
 
 # %%
@@ -427,7 +458,7 @@ print(f"Nested R²: {r_squared(study.N4, predicted):.2f}")
 #
 # You can have both loops in one line by giving `model="lasso"` to `lib.cross_validate`. With so few people the result depends on how the folds were dealt, so we average over five deals. We score OLS with the same seed, which gives it the same folds.
 #
-# <!-- slide: Judge the lasso on people who had no say in the fit -->
+# <!-- slide: The lasso scores better, but 100 people cannot settle it -->
 
 # %%
 plain = lib.cross_validate(formula, study, repeats=5, rng=1)
@@ -576,9 +607,13 @@ for seed in range(5):
 #
 # <!-- slide: Random halves of the sample show which items come and go -->
 
-# %%
+# %% mystnb={"figure": {"name": "fig-lasso-stability", "caption": "How often the lasso chose each of our model's items, in 200 random halves of the 100 people, at the penalty with the lowest error."}, "image": {"alt": "A bar for each item, from N3 at the top, which is chosen almost every time, to bars of less than half that length at the bottom."}}
 stable = blue.stability(cv.penalty_min, rng=1)
-lib.apa.table(stable[stable.index.isin(kept.index)])
+shares = 100 * stable.selected[kept.index].sort_values()
+fig, ax = plt.subplots(figsize=(5.6, 3.6))
+bars = ax.barh(shares.index, shares)
+ax.bar_label(bars, fmt="%g", padding=3)  # write each share beside its bar
+ax.set(xlabel="Halves in which the item was chosen (%)", ylabel="Item");
 
 # %% [markdown]
 # N3, the item about mood swings, is chosen in {eval}`f"{stable.selected['N3']:.0%}"` of the halves, and the item at the bottom in only {eval}`f"{stable.selected[kept.index].min():.0%}"`. These shares are worth reporting, but they are not the probabilities that the effects are real, because an item that was lucky in our sample tends to be lucky in its halves as well. A5 looks dependable here, for instance, yet none of the five new studies kept it.

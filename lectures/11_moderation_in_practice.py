@@ -25,6 +25,13 @@
 #
 # Your survey has closed, the export is sitting in your downloads folder, and your supervisor would like a results section by Friday. You know from {doc}`Chapter 2 <02_interactions>` what an interaction is, but the file is not ready to analyse, your experiment has three conditions instead of two, and the journal wants its tables in Word.
 #
+# <!-- slide: One real experiment, with three conditions
+# - Women read of a lawyer passed over for a less qualified man.
+# - Her protest was assigned: none, individual or collective.
+# - Each reader rated her liking for the lawyer.
+# - We also know how widespread each believed sexism to be.
+# -->
+#
 # In this chapter we will make that whole journey with one real experiment, which you have met before. {cite:t}`garcia2010` asked women to read about a female lawyer who lost a promotion to a less qualified man. By random assignment, the lawyer then made no protest, protested for herself as an individual, or protested for women collectively. Each reader rated how much she liked the lawyer, and we also know how widespread she believed sexism to be. Here we keep all three conditions apart, and ask whether the link between that belief and liking depends on what the lawyer did.
 #
 # :::{admonition} In this chapter
@@ -107,6 +114,8 @@ raw[["cond", "sexism", "liking"]].agg(["count", "min", "max"])
 
 # %% [markdown]
 # Nobody can give a rating of −99. It is a code for a skipped question, which Python would treat as an extremely low score, so we must replace it with `np.nan`, the marker for a missing value. We also need to remove the previews, keeping only the rows with the status "IP Address", which is what Qualtrics calls an ordinary response. `.set_index` then labels each row by its id. Do all such cleaning in code and leave the export untouched, because then your script is a complete record of what you changed.
+#
+# <!-- slide: Remove the previews, and mark −99 as missing -->
 
 # %%
 data = raw[raw.Status == "IP Address"].set_index("id")
@@ -114,9 +123,9 @@ data = data.replace(-99, np.nan).dropna(subset=["cond", "sexism", "liking"])
 print(f"{len(raw)} rows in the file, {len(data)} kept")
 
 # %% [markdown]
-# The two rows that we lost are the made-up ones, so the rest are all real. The last problem is that the conditions are stored as numbers. A formula would take 0, 1 and 2 for amounts, and force individual protest to lie exactly halfway between the other two. So we give each code its name, and make the column *categorical*, which lets us choose the order of the groups. The first will be the reference level.
-#
 # <!-- slide: Turn codes into named groups -->
+#
+# The two rows that we lost are the made-up ones, so the rest are all real. The last problem is that the conditions are stored as numbers. A formula would take 0, 1 and 2 for amounts, and force individual protest to lie exactly halfway between the other two. So we give each code its name, and make the column *categorical*, which lets us choose the order of the groups. The first will be the reference level.
 
 # %%
 names = {0: "none", 1: "individual", 2: "collective"}
@@ -136,6 +145,8 @@ assert data.sexism.between(1, 7).all() and data.liking.between(1, 7).all()
 # (sec-hierarchical-steps)=
 # ## Does the interaction add anything? Hierarchical steps
 #
+# <!-- slide: Three groups need two dummies, and so two products -->
+#
 # Psychologists often build a model in steps, and report what each step adds. This is called **hierarchical regression** (it has nothing to do with the hierarchical models used for nested data). We enter perceived sexism first, then the condition, and then their interaction. Writing `center(sexism)` subtracts the mean, so that zero stands for a woman with average beliefs.
 
 # %%
@@ -148,9 +159,9 @@ lib.apa.table(step3)
 # %% [markdown]
 # Three groups need two dummy variables, each comparing one kind of protest with none, and so the interaction takes up two rows. The intercept is the liking that we predict from an average reader when there is no protest, and the next two rows say how much each kind of protest adds for her. The row for sexism is its slope when there is no protest, and the last two rows say how much more positive the slope is under each kind of protest.
 #
-# Neither of those two rows answers our question by itself, and both would change if we chose another reference level. We want a single test of whether the three slopes differ at all, which is called an **omnibus test**. It asks whether the two products together raise $R^2$ by more than chance would. That rise is written $\Delta R^2$ ("delta R squared"). Dividing it by the share of variance that is still unexplained gives an effect size called **Cohen's $f^2$**, and scaling that by the degrees of freedom gives *F*:
-#
 # <!-- slide: The omnibus test asks whether R² rises by more than chance -->
+#
+# Neither of those two rows answers our question by itself, and both would change if we chose another reference level. We want a single test of whether the three slopes differ at all, which is called an **omnibus test**. It asks whether the two products together raise $R^2$ by more than chance would. That rise is written $\Delta R^2$ ("delta R squared"). Dividing it by the share of variance that is still unexplained gives an effect size called **Cohen's $f^2$**, and scaling that by the degrees of freedom gives *F*:
 #
 # $$
 # \begin{aligned}
@@ -212,8 +223,10 @@ print(f"F = {plain_f:.2f}, p = {plain_p:.3f}")
 #
 # <!-- slide: Look at the residuals before you believe the test -->
 
-# %% mystnb={"figure": {"name": "fig-practice-diagnostics", "caption": "Four checks of the model with the interaction. The labels in the last panel are the ids of the three most influential women."}, "image": {"alt": "Four scatter plots of residuals. They are most spread out at low fitted values, and a few are far below zero. Three cases are labelled in the influence plot."}}
-lib.plot_diagnostics(step3);
+# %% mystnb={"figure": {"name": "fig-practice-diagnostics", "caption": "Four checks of the model with the interaction. Solid lines follow the trend of the points. In the last panel, the labels are the ids of the three most influential women, and the dashed curves join points of equal influence."}, "image": {"alt": "Four scatter plots of residuals. They are most spread out at low fitted values, and a few are far below zero. Three cases are labelled in the influence plot."}}
+axes = lib.plot_diagnostics(step3)
+axes[0, 0].figure.set_size_inches(6.4, 4.3)  # width and height
+axes[1, 1].get_legend().set_loc("upper right")  # clear of the points
 
 # %% [markdown]
 # Read {numref}`fig-practice-diagnostics` from the top left. The residuals there should form a level band around zero, and although they show no strong curve, they fan out towards the left. In the Q-Q plot beside it, normal errors would follow the straight line, but our lowest ones fall below it, because a few women disliked the lawyer far more than the model expects. The third panel shows the size of each residual, ignoring its sign, and confirms that the model's misses are largest where it predicts low liking.
@@ -222,6 +235,8 @@ lib.plot_diagnostics(step3);
 # ### Does one person drive the result? Cook's distance
 #
 # The fourth panel is about individuals. A woman can pull a line towards herself if she is far from it, which gives her a large residual, and she pulls harder if she is near one end of it, as a child does on a see-saw. Being unusual on the predictors in this way is called having high **leverage**. The panel plots residuals against leverage, so the women with the most pull are those beyond the dashed curves.
+#
+# <!-- slide: Cook's distance: how far does the fit move without her? -->
 #
 # The direct way to measure her pull is to leave her out, refit, and see how far everyone's predictions move. **Cook's distance** adds up the squares of those moves, and divides by the number of coefficients times the residual variance, which statsmodels calls `.scale`. Let us compute it for one of the women named in the plot.
 
@@ -250,7 +265,7 @@ lib.apa.table(top[["protest", "sexism", "liking", "cooks_distance"]],
 #
 # <!-- slide: Influence takes both a large residual and leverage -->
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-practice-influence", "caption": "The no-protest group, with its line before (dashed) and after (solid) one imaginary woman joins it."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-practice-influence", "caption": "The no-protest group, with its line before (dashed) and after (solid) one imaginary woman (the diamond) joins it."}}
 def draw(sexism, liking):
     more = data[["sexism", "liking", "protest"]].reset_index(drop=True)
     more.loc[len(more)] = [sexism, liking, "none"]
@@ -298,7 +313,7 @@ def no_interaction(n, rng):
 
 
 # %% [markdown]
-# <!-- slide: With noise like ours, the classical test raises too many false alarms -->
+# <!-- slide: Here the classical test raises too many false alarms -->
 
 # %%
 alarms = {}
@@ -310,6 +325,8 @@ for kind in "nonrobust", "HC3":
 
 # %% [markdown]
 # If the pattern of noise in our sample is typical, the classical test (`"nonrobust"`) raises a false alarm in about {eval}`f"{alarms['nonrobust']:.0%}"` of studies when it promises 5%, while HC3 comes closer, at about {eval}`f"{alarms['HC3']:.0%}"`. (Each rate is uncertain by a point or two.) So we will use HC3 from here on, even though it gives the less exciting answer. In your own work, choose before you see either *p*-value, ideally in a preregistration. HC3 is a sensible choice to make in advance, since it costs little when the spread turns out to be equal.
+#
+# <!-- slide: Leaving out one woman can move *p* across .05 -->
 #
 # We also promised to see what happens without the influential women, so we leave out each of the five in turn. `lib.anova` is a shorter way to get the omnibus test, since it tests each whole term of one model, and `.iloc[-1]` picks its last row, which is the interaction.
 
@@ -341,7 +358,7 @@ print(f"Largest Cook's distance: {distances.max():.2f}")
 #
 # An omnibus test cannot tell us what the pattern is, so the next job is to describe it. Since ours was inconclusive, we will read what follows as estimates for a later study to confirm. Start with a picture, which `lib.plot_effects` draws from the fit. It returns the plot's axes, so we can put proper labels on them.
 #
-# <!-- slide: The two protest lines rise, and the no-protest line is uncertain -->
+# <!-- slide: The protest lines rise; the no-protest line is uncertain -->
 
 # %% mystnb={"figure": {"name": "fig-practice-effects", "caption": "Liking for the lawyer against perceived sexism in each condition, with 95% confidence bands from HC3 standard errors."}, "image": {"alt": "Three lines over a scatter plot. The two protest lines rise together. The no-protest line falls, and its band is wide at the right."}}
 ax = lib.plot_effects(fit, "sexism")
@@ -396,7 +413,7 @@ readers.assign(liking=fit.predict(readers).round(2))
 # %% [markdown]
 # `lib.marginal_means` adds the intervals. It holds sexism at its mean unless we say otherwise, but with an interaction one value cannot tell the whole story. So we ask for 4.5 and 6, a lowish and a high score, both of which have plenty of women near them.
 #
-# <!-- slide: The conditions come apart among women who see more sexism -->
+# <!-- slide: The groups' means come apart at high perceived sexism -->
 
 # %%
 at = {"sexism": [4.5, 6]}
@@ -465,7 +482,15 @@ print(f"Beta from standardising the product: {wrong_beta:.2f}")
 #
 # Suppose that your supervisor checks your work in SPSS's General Linear Model, and gets a different *F* for the conditions. Probably neither of you has made a mistake. When the lines are not parallel, the gap between the groups depends on where you look, so "the effect of protest" can mean more than one thing.
 #
+# <!-- slide: Types II and III test different "effects of protest"
+# - Type II, the default in lib, tests the gap between parallel lines.
+# - Type III, the default in SPSS, tests the gap where sexism is zero.
+# - Centring moves that zero to the average reader.
+# -->
+#
 # A **Type II** test, which is the default in `lib.anova`, asks what a term adds to a model that lacks its interactions. For protest, that is the gap between parallel lines. A **Type III** test, the default in SPSS, keeps the interaction in the model, and so it compares the groups at the place where sexism is zero. We will try both, with and without centring, using classical errors as SPSS does.
+#
+# <!-- slide: Uncentred, Type III compares the groups at a score of 0 -->
 
 # %%
 uncentred = lib.ols("liking ~ sexism * protest", data)
@@ -475,7 +500,7 @@ lib.apa.table(type3)
 # %% [markdown]
 # These are your supervisor's tests, with one row for each whole term. Partial η² ("eta squared") is the effect size that SPSS offers, and gives a term's share of the variance that the other terms leave unexplained. The table's row for protest compares the groups at a sexism score of 0, on a scale that starts at 1, so it describes nobody. The next cell collects that row's *F* from all four analyses, along with the interaction's.
 #
-# <!-- slide: The type changes the test of the groups, but not of the interaction -->
+# <!-- slide: The type changes the groups' test, but not the interaction's -->
 
 # %%
 tests = {}
@@ -505,15 +530,25 @@ print("The three F values:", plain_type3.to_numpy().round(2))
 # (sec-clustered-errors)=
 # ## What if the cases come in clusters?
 #
+# <!-- slide: What if the rows are not independent?
+# - Pupils come in classes, and trials come from the same people.
+# - Our example predicts a course's rating from its instructor's looks.
+# - Many instructors taught several of the courses.
+# - Cluster-robust errors treat each instructor's residuals as a set.
+# -->
+#
 # Every test so far has assumed that the rows are independent, which is reasonable when each woman gives one response. Your own rows might be pupils in classes, or trials within people, so let us step aside to a data set of that kind. It holds students' evaluations of university courses, with a rating of each instructor's looks, and many instructors taught several of the courses.
-#
-# Courses with the same instructor tend to be rated alike, so they carry less information than the same number of unrelated courses would. HC3 does not allow for that, but **cluster-robust standard errors** do, by treating each instructor's residuals as a set. We only have to name the column that identifies the clusters.
-#
-# <!-- slide: Clustered rows carry less information than they seem to -->
 
 # %%
 courses = lib.load("teaching_ratings").rename(columns={"eval": "rating"})
 looks = "rating ~ beauty * gender"
+
+# %% [markdown]
+# <!-- slide: Clustered rows carry less information than they seem to -->
+#
+# Courses with the same instructor tend to be rated alike, so they carry less information than the same number of unrelated courses would. HC3 does not allow for that, but **cluster-robust standard errors** do, by treating each instructor's residuals as a set. We only have to name the column that identifies the clusters.
+
+# %%
 classical = lib.ols(looks, courses)
 by_course = lib.ols(looks, courses, cov_type="HC3")
 by_person = lib.ols(looks, courses, clusters="prof")
@@ -563,6 +598,8 @@ table = lib.apa.table(
 table
 
 # %% [markdown]
+# <!-- slide: Save the table for Word, and the figure for print -->
+#
 # The next cell saves that table as a Word document, which you can edit like any other, and saves the figure that we drew earlier. A PNG at 300 dots per inch is sharp enough to print, while a PDF stays sharp at any size. (On Google Colab, run `%pip install python-docx` first, because Word tables need that package.)
 
 # %%
@@ -643,7 +680,7 @@ assert all(Path(name).stat().st_size for name in ["protest_table.docx", "protest
 # %% [markdown]
 # ## Exercises
 #
-# <!-- slide: Discuss: should we drop the product? -->
+# <!-- slide: Discuss: what would you tell your co-author? -->
 #
 # :::{exercise} Should we drop the product?
 # :label: ex-drop-product

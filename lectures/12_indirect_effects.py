@@ -45,6 +45,8 @@ lib.use_style()
 # (sec-path-diagram)=
 # ## Two routes from cause to outcome
 #
+# <!-- slide: Protest (prot2) raises both appropriateness and liking -->
+#
 # We need three columns of the data. `prot2` is 1 if the reader was told that Catherine protested and 0 if not, `respappr` is how appropriate the reader found her response, and `liking` is how much the reader liked her. Both ratings run from 1 to 7. We also make a dictionary of plainer names, for our tables to use.
 
 # %%
@@ -133,9 +135,9 @@ x, m, y = garcia[["prot2", "respappr", "liking"]].to_numpy().T
 print(f"ab = {indirect(x, m, y):.2f}")
 
 # %% [markdown]
-# The `.T` turns the table on its side, so that its three columns can be handed to three names, and the answer matches the one we had before. When we resample, each reader's three values have to stay together, or we would destroy the very relationships that we are studying. So we draw row numbers, and use the same ones for all three arrays.
-#
 # <!-- slide: Resample people, and refit both regressions each time -->
+#
+# The `.T` turns the table on its side, so that its three columns can be handed to three names, and the answer matches the one we had before. When we resample, each reader's three values have to stay together, or we would destroy the very relationships that we are studying. So we draw row numbers, and use the same ones for all three arrays.
 
 # %%
 rng = np.random.default_rng(12)
@@ -147,7 +149,7 @@ low, high = np.percentile(replicates, [2.5, 97.5])
 print(f"95% percentile interval: {low:.2f} to {high:.2f}")
 
 # %% [markdown]
-# <!-- slide: A product's bootstrap distribution is lopsided -->
+# <!-- slide: The product's bootstrap distribution is a little lopsided -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-indirect-replicates", "caption": "The indirect effect in 5,000 resamples. The interval reaches a little further above the estimate than below it."}, "image": {"alt": "A histogram of indirect effects, well above zero, with a slightly longer tail on the right."}}
 fig, ax = plt.subplots(figsize=(5.6, 3.2))
@@ -202,6 +204,13 @@ def simulate(n, rng, a=0.5, b=0.4, direct=0.2):
 
 
 # %% [markdown]
+# <!-- slide: Which interval should test an indirect effect?
+# - Simulate 2,000 studies of 50 people, in which *a* is zero.
+# - Give each a percentile interval and a BCa interval.
+# - An interval that leaves out zero is a false alarm.
+# - A 95% interval should raise one in at most 5% of studies.
+# -->
+#
 # We are going to bootstrap thousands of these studies, so we need a quicker version of `indirect`. If our function has an argument called `axis`, SciPy will hand it all the resamples at once, one in each row. `slopes` then applies the usual formula for a slope to every row, where `np.vecdot` multiplies two rows and adds up the results, and `keepdims` leaves each answer in its own row.
 
 # %%
@@ -230,9 +239,9 @@ def finds_effect(study):
 
 
 # %% [markdown]
-# Now we run 2,000 studies of 50 people in which the mediator matters but the treatment does not move it at all. Because $a$ is zero, the true indirect effect is zero, and every study that finds one has raised a false alarm. A 95% interval should do so no more than 5% of the time.
-#
 # <!-- slide: With no indirect effect, BCa finds one too often -->
+#
+# Now we run 2,000 studies of 50 people in which the mediator matters but the treatment does not move it at all. Because $a$ is zero, the true indirect effect is zero, and every study that finds one has raised a false alarm. A 95% interval should do so no more than 5% of the time.
 
 # %%
 nulls = [simulate(50, rng, a=0, b=0.6) for _ in range(2000)]
@@ -255,15 +264,15 @@ for method, share in alarms.items():
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-two-mediators", "caption": "Two models with two mediators. The only difference is the arrow from appropriateness to anger."}, "image": {"alt": "Two path diagrams. In both, protest leads to liking directly, through appropriateness and through anger. The serial one adds an arrow from appropriateness to anger."}}
 X, M1, M2, Y = "Protest", "Appropriateness", "Anger", "Liking"
 arrows = [(X, M1), (X, M2), (M1, Y), (M2, Y), (X, Y)]
-fig, (top, bottom) = plt.subplots(2, figsize=(5.6, 4.8))
+fig, (top, bottom) = plt.subplots(2, figsize=(5.6, 4))
 lib.diagram({X: (0, 0), M1: (1.5, 1), M2: (1.5, -1), Y: (3, 0)}, arrows, top).set_title("Parallel")
 places = {X: (0, 0), M1: (0.7, 1), M2: (2.3, 1), Y: (3, 0)}
 lib.diagram(places, [*arrows, (M1, M2)], bottom).set_title("Serial");
 
 # %% [markdown]
-# The rule for writing formulas has not changed. Three boxes now receive arrows, so we need three formulas, and both mediators go into the last one.
-#
 # <!-- slide: Each parallel mediator has its own indirect effect -->
+#
+# The rule for writing formulas has not changed. Three boxes now receive arrows, so we need three formulas, and both mediators go into the last one.
 
 # %%
 outcome = "liking ~ prot2 + respappr + anger"
@@ -306,6 +315,8 @@ lib.diagram(places, [(X, M), (M, Y), (X, Y), (W, (X, M)), (W, (X, Y))]);
 # $$
 #
 # The result is a **conditional indirect effect**, meaning the indirect effect at one value of the moderator. The right-hand side shows that it follows a straight line, whose slope $a_3b$ is called the **index of moderated mediation**. If the index is zero, the indirect effect is the same at every value of $W$. We can work it out from two fits.
+#
+# <!-- slide: The index multiplies the interaction's coefficient by *b* -->
 
 # %%
 formulas = ["respappr ~ prot2 * sexism",
@@ -315,9 +326,9 @@ b_moderated = lib.ols(formulas[1], garcia).params["respappr"]
 print(f"Index: {a3:.2f} x {b_moderated:.2f} = {a3 * b_moderated:.2f}")
 
 # %% [markdown]
-# Given the same formulas, `lib.mediation` notices the product, and reports each effect at the moderator's mean and one SD either side. That makes a long table, so we use `.filter` to keep the rows whose names contain "indirect" or "index" (the `|` means "or").
-#
 # <!-- slide: The index tests whether the indirect effect changes -->
+#
+# Given the same formulas, `lib.mediation` notices the product, and reports each effect at the moderator's mean and one SD either side. That makes a long table, so we use `.filter` to keep the rows whose names contain "indirect" or "index" (the `|` means "or").
 
 # %%
 moderated = lib.mediation(formulas, garcia, "prot2", rng=1)
@@ -415,10 +426,23 @@ lib.apa.table(power, title="Power to detect each effect")
 # (sec-no-total-effect)=
 # ### You do not need a significant total effect
 #
+# <!-- slide: Do not stop because the total effect is not significant
+# - The test of the total effect can have much less power.
+# - Two routes can have opposite signs, and cancel.
+# - If your hypothesis is about *ab*, test *ab*.
+# -->
+#
 # You may be told to stop unless the total effect is significant. But with 150 people, our test finds the indirect effect in {eval}`f"{power.loc[150, 'Indirect']:.0%}"` of studies and the total effect, which is twice as large, in only {eval}`f"{power.loc[150, 'Total']:.0%}"`, so that rule would throw away many real findings. The two routes can also have opposite signs and cancel. A new job might raise your mood through better pay and lower it through longer hours, leaving no total effect at all. If your hypothesis is about $ab$, then test $ab$.
 #
 # (sec-full-mediation)=
 # ### "Full mediation" may just be low power
+#
+# <!-- slide: "Full mediation" may just be low power
+# - The claim rests on a direct effect that is not significant.
+# - In our simulation, half of the effect really is direct.
+# - Yet most of the studies fail to detect that half.
+# - Report the direct effect with its interval.
+# -->
 #
 # When the indirect effect is significant and the direct effect is not, as in our first table, authors often announce **full mediation**, meaning that the mediator explains the whole effect. In our simulated world that is false, since the mediator carries only half. Yet studies of 150 detect the direct effect just {eval}`f"{power.loc[150, 'Direct']:.0%}"` of the time, so most of them would make the announcement. It is better to report the direct effect with its interval, which shows how large the other routes could still be.
 #
@@ -438,6 +462,13 @@ lib.apa.table(power, title="Power to detect each effect")
 #
 # (sec-mediation-assumptions)=
 # ## When should I believe it?
+#
+# <!-- slide: Even in an experiment, *b* is only an association
+# - The protest was assigned at random, but the mediator was not.
+# - The arrow from mediator to outcome may point the other way.
+# - Something else may drive them both.
+# - The mediator may be measured with error.
+# -->
 #
 # So far we have taken the diagram on trust. Random assignment does justify reading $a$ and the total effect as effects of the protest. But nobody was assigned a rating of appropriateness, so $b$ is only an association, even in an experiment. If $X$ was not randomised either, then the same is true of every path. Our formulas also assume that liking follows a straight line in appropriateness, with the same slope in both conditions, which you can check with the methods of the first two chapters. The three problems below are harder, because nothing in the output will reveal them.
 #
@@ -459,6 +490,12 @@ lib.apa.table(backwards, digits=2)
 #
 # (sec-mediator-confounding)=
 # ### Something else may drive both mediator and outcome
+#
+# <!-- slide: A confounder can make two ratings rise together
+# - Some readers may be generous on every scale.
+# - Then appropriateness goes with liking, even if neither affects the other.
+# - Randomising the protest does not prevent this.
+# -->
 #
 # Suppose that some readers are simply generous, and give high ratings on every scale. Their generosity would be a **confounder**, a common cause of the mediator and the outcome, and it would make the two ratings rise together even if neither affected the other. Randomising the protest does nothing to prevent this.
 #
@@ -484,9 +521,9 @@ def flawed_study(confounding, reliability, n=5000):
 
 
 # %% [markdown]
-# The analysis sees only the noisy measure of the mediator, and it never sees `hidden`. In {numref}`fig-flawed-mediation`, begin with no confounding and perfect reliability. Compare that first with strong confounding alone, and then with low reliability alone. Which of the three estimates stays near the truth?
+# <!-- slide: Which estimate survives confounding and noise? -->
 #
-# <!-- slide: Confounding and noise move the split, while the total stays put -->
+# The analysis sees only the noisy measure of the mediator, and it never sees `hidden`. In {numref}`fig-flawed-mediation`, begin with no confounding and perfect reliability. Compare that first with strong confounding alone, and then with low reliability alone. Which of the three estimates stays near the truth?
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-flawed-mediation", "caption": "Estimates and 95% intervals from a simulated experiment, beside the true effects, as the confounder's strength and the mediator's reliability vary."}}
 def draw(confounding, reliability):
@@ -539,7 +576,7 @@ path_b = lib.tidy(y_robust).loc["respappr"]
 # %% [markdown]
 # Here is a paragraph for our first model. APA style writes any unstandardised slope as *b*, whichever path it belongs to.
 #
-# <!-- slide: Report the paths, the product, the method and the assumptions -->
+# <!-- slide: Report the paths, their product and your assumptions -->
 #
 # :::{admonition} A results paragraph
 # :class: report
