@@ -91,6 +91,17 @@ def test_what_is_too_long_for_a_slide_runs_on_and_loses_nothing(tab, visit, deck
     assert tab.locator(".body thead").count() == tab.locator(".body table").count() > 1
 
 
+@pytest.mark.parametrize("lines", [(11, 3, 2, 2), (11, 3, 6)])
+def test_a_slide_that_runs_on_strands_no_last_line_and_no_colon(tab, visit, decks, lines):
+    texts = ["<br>".join(["Line"] * count) for count in lines]
+    texts[1] += " you might write:"
+    deck = [storyboard.Slide(""), storyboard.Slide("Long", "".join(f"<p>{t}</p>" for t in texts))]
+    page = decks / "stranded.html"
+    page.write_text(TEMPLATES.get_template("slides.html").render(slides=deck), encoding="utf-8")
+    visit(page.as_uri())
+    assert [body.locator("p").count() for body in tab.locator(".body").all()] == [1, len(lines) - 1]
+
+
 def test_sliders_leave_the_clicker_alone_and_both_views_share_them(tab, visit, folder):
     tab.goto(f"{folder}/index.html")
     visit(tab.locator(f"a[href='{DECK}']").evaluate("link => link.href"))

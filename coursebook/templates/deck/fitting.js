@@ -36,17 +36,21 @@ function* cuts(body, fine) {
   }
 }
 
-// Move what lies past the last cut that fits to a new slide, and return that slide.
+// Move what lies past the last good cut to a new slide, and return that slide.
 function carryOver(section, body) {
-  const limit = body.getBoundingClientRect().bottom - 20;
-  const fits = (cut) => {
-    const kept = new Range();
-    kept.setStart(body, 0);
-    kept.setEnd(...cut);
-    return kept.getBoundingClientRect().bottom <= limit;
+  const { top, bottom, height } = body.getBoundingClientRect();
+  const kept = (cut) => {
+    const range = new Range();
+    range.setStart(body, 0);
+    range.setEnd(...cut);
+    return range;
   };
+  const end = (cut) => kept(cut).getBoundingClientRect().bottom;
+  const fits = (cut) => end(cut) <= bottom - 20;
+  // A good cut leaves neither slide nearly empty, and does not part a colon from what it announces.
+  const good = (cut) => Math.min(end(cut) - top, top + body.scrollHeight - end(cut)) >= height / 3 && !/:\s*$/.test(kept(cut));
   const coarse = [...cuts(body, false)];
-  const cut = coarse.findLast(fits) ?? [...cuts(body, true)].findLast(fits) ?? coarse[0];
+  const cut = coarse.filter(fits).findLast(good) ?? coarse.findLast(fits) ?? [...cuts(body, true)].findLast(fits) ?? coarse[0];
   if (!cut) return;
   const rest = new Range();
   rest.selectNodeContents(body);
