@@ -19,7 +19,9 @@ EXHIBITS = (
     " p:has(img), table, .pst-scrollable-table-container"
 )
 SET_UP = ".cell:not(:has(.cell_output))"
-SENTENCE_END = re.compile(r"(?<=[.?!])(?<![ .][A-Za-z]\.)(?<!\bal\.)\s+(?=[A-Z<])")
+SENTENCE_END = re.compile(
+    r"(?:(?<=[.?!])|(?<=[.?!][)”]))(?<![ .][A-Za-z]\.)(?<!\bal\.)\s+(?=[A-Z<])"
+)
 
 
 @dataclass
@@ -48,14 +50,14 @@ def set_up_begins(prose: list[Tag]) -> int:
     return next((i for i, block in enumerate(prose) if block.css.match(SET_UP)), len(prose))
 
 
-def divide(prose: list[Tag], after_slide: bool) -> tuple[list[str], list[str]]:
+def divide(prose: list[Tag], after_result: bool) -> tuple[list[str], list[str]]:
     """Part the prose above an exhibit into what looks back and what leads in to the exhibit.
 
     The lead-in begins at the last paragraph, or the last before any code that sets the exhibit up.
-    If that is the only paragraph after a slide, the slide keeps all but its last sentence.
+    If that is the only paragraph after a result, its slide keeps all but its last sentence.
     """
     begins = max(set_up_begins(prose) - 1, 0)
-    if after_slide and prose and begins == 0:
+    if after_result and prose and begins == 0:
         *start, last = sentences(prose[0])
         if start:
             return [f"<p>{' '.join(start)}</p>"], [f"<p>{last}</p>", *spoken(prose[1:])]
@@ -157,6 +159,7 @@ def cut(body: Tag) -> list[Slide]:
     notes = slides[0].notes  # where an explanation of the last exhibit goes
     waiting = None  # a slide that has yet to meet its exhibit
     marked = 0  # how much of the prose lies above its comment
+    result = True  # whether the last slide left something to explain, as set-up code does not
     for block in cues(body):
         if isinstance(block, Slide):
             slides.append(block)
@@ -164,7 +167,7 @@ def cut(body: Tag) -> list[Slide]:
             block.notes, opening = opening, []
             if block.body:
                 notes += spoken(prose)
-                prose, notes = [], block.notes
+                prose, notes, result = [], block.notes, True
             marked = len(prose)
         elif block.css.match(".objectives"):
             slides[0].notes.append(str(block))
@@ -172,26 +175,27 @@ def cut(body: Tag) -> list[Slide]:
             add_solution(block, slides)
         elif block.css.match(HEADINGS) and block.name != "h1" and not waiting:
             notes += spoken(prose[: set_up_begins(prose)])
-            prose, notes = [], (opening := [])
+            prose, notes, result = [], (opening := []), True
         elif block.css.match(QUESTIONS):
             notes += spoken(prose)
             cue = slides.pop() if waiting else Slide("", notes=opening)
             slides.append(question(block, cue))
-            prose, notes, waiting = [], (opening := []), None
+            prose, notes, waiting, result = [], (opening := []), None, True
         elif waiting and block.css.match(EXHIBITS):
             if marked < len(prose):  # the comment's place says where the lead-in begins
                 back, ahead = spoken(prose[:marked]), spoken(prose[marked:])
             elif prose:
-                back, ahead = divide(prose, notes is not aside and notes is not waiting.notes)
+                after_slide = notes is not aside and notes is not waiting.notes
+                back, ahead = divide(prose, after_slide and result)
             else:  # it shares the lead-in of an exhibit just above that has no slide
                 back, ahead = [], aside if notes is aside else []
             notes += back
             waiting.notes += ahead
-            waiting.body = str(shown(block))
+            waiting.body, result = str(shown(block)), not block.css.match(SET_UP)
             prose, notes, waiting = [], waiting.notes, None
         elif block.css.match(EXHIBITS) and not block.css.match(SET_UP):  # one with no slide
             if prose:
-                back, ahead = divide(prose, notes is not aside)
+                back, ahead = divide(prose, notes is not aside and result)
                 notes += back
                 prose, notes = [], (aside := ahead)
         elif not block.css.match(f"{HEADINGS}, .without-lib"):

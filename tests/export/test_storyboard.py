@@ -50,6 +50,19 @@ def test_a_lone_paragraph_gives_up_its_last_sentence_but_is_not_cut_inside_a_tag
     assert found == {"A": "It is anyone’s.", "B": "See B. Then go, e.g. Here."}
 
 
+def test_a_sentence_may_end_inside_brackets_or_quotation_marks():
+    for first in "On A. (More soon.)", "She said “On A.”":
+        assert notes(slide("A"), f"<p>{first} Now B.</p>", slide("B")) == {
+            "A": first,
+            "B": "Now B.",
+        }
+
+
+def test_a_slide_of_code_with_no_output_keeps_none_of_the_next_lead_in():
+    found = notes("<!-- slide: A --><p>Set up.</p>", SET_UP, "<p>Now B. Look.</p>", slide("B"))
+    assert found == {"A": "Set up.", "B": "Now B. Look."}
+
+
 def test_a_comment_above_prose_marks_where_the_lead_in_begins():
     found = notes(slide("A"), "<p>On A. More.</p><!-- slide: B --><p>One.</p><p>Two.</p>", TABLE)
     assert found == {"A": "On A. More.", "B": "One. Two."}
