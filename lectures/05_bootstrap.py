@@ -45,6 +45,12 @@ lib.use_style()
 # (sec-sampling-distribution)=
 # ## What would happen if we ran the study again?
 #
+# <!-- slide: First try the method where we know the right answer
+# - Pretend that the people in a large survey are a whole population.
+# - A researcher asks 100 of them, and estimates their mean wage.
+# - To see how far she tends to miss, we run her study 10,000 times.
+# -->
+#
 # Before we trust a new method, it helps to try it somewhere that we already know the right answer. So let us pretend, for a while, that the people in one large Canadian survey are a whole population, and that we want to know their mean hourly wage. Because we have everyone, we can simply compute it. In the first line below, `.dropna()` leaves out those who did not report a wage, and `.to_numpy()` turns the column into a plain array of numbers.
 
 # %%
@@ -69,7 +75,7 @@ study_means = studies.mean(axis=1)
 print(f"SD of the 10,000 means: ${study_means.std():.2f}")
 
 # %% [markdown]
-# <!-- slide: Repeating a study shows how much its estimate varies -->
+# <!-- slide: Repeating a study gives the sampling distribution, and its SD is the standard error -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-sampling-distribution", "caption": "Individual wages are skewed and widely spread. The means of samples of 100 form a narrow bell around the true mean. Note the two different scales."}, "image": {"alt": "Two histograms. Wages have a long right tail. Sample means are bell-shaped and centred on the true mean."}}
 fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 3))
@@ -97,6 +103,8 @@ lib.diagram({top: (1, 2), ours: (1, 1)} | copies, [(top, ours), *[(ours, c) for 
 # (sec-resampling-by-hand)=
 # ## Resampling six people by hand
 #
+# <!-- slide: Start with six imaginary people, and their heights in inches -->
+#
 # It is easiest to see how this works in a sample so small that we can follow everyone by name. Here are six imaginary people, with their heights in inches.
 
 # %%
@@ -104,9 +112,9 @@ people = lib.load("heights")
 people
 
 # %% [markdown]
-# Suppose that we write the six names on slips of paper and put them in a hat. We draw a slip, note that person's height, and put the slip back, and we keep going until we have six heights. The result is called a **resample**. It has to be the same size as the original, because we want to learn how samples of six behave. And we have to put each slip back, which is called drawing *with replacement*, because otherwise we would get the same six people every time. In pandas, `.sample` does the drawing, and the `for` line repeats it four times.
+# <!-- slide: A resample draws with replacement, so some people come twice and others not at all -->
 #
-# <!-- slide: In a resample, some people come twice and others not at all -->
+# Suppose that we write the six names on slips of paper and put them in a hat. We draw a slip, note that person's height, and put the slip back, and we keep going until we have six heights. The result is called a **resample**. It has to be the same size as the original, because we want to learn how samples of six behave. And we have to put each slip back, which is called drawing *with replacement*, because otherwise we would get the same six people every time. In pandas, `.sample` does the drawing, and the `for` line repeats it four times.
 
 # %%
 for _ in range(4):
@@ -116,7 +124,7 @@ for _ in range(4):
 # %% [markdown]
 # Each line of output is one resample (the `*` hands the names to `print` one by one). Notice that some people turn up more than once while others are left out, and that this makes the mean move around its original value of {eval}`f"{people.height.mean():.1f}"`. We call each of these new means a **replicate**. Four replicates cannot tell us much, so let us collect 10,000. The loop below is the whole bootstrap: it draws a resample, computes the mean, and stores it in position `i` of an array that we made ready beforehand.
 #
-# <!-- slide: The bootstrap is a loop: draw, compute, keep -->
+# <!-- slide: The bootstrap is a loop: draw a resample, compute its mean, and keep that replicate -->
 
 # %%
 heights = people.height.to_numpy()
@@ -126,15 +134,17 @@ for i in range(10_000):
     replicates[i] = resample.mean()
 
 # %% [markdown]
-# Taken together, the replicates form the **bootstrap distribution**, which is our imitation of the sampling distribution. We can therefore use its standard deviation as a standard error. We can also get a 95% confidence interval from it, by cutting 2.5% of the replicates off each end and keeping the range that is left. This is called the **percentile interval**.
+# <!-- slide: The SD of the replicates is the standard error, and their middle 95% is the percentile interval -->
 #
-# <!-- slide: The SD of the replicates is the standard error, and their middle 95% is the interval -->
+# Taken together, the replicates form the **bootstrap distribution**, which is our imitation of the sampling distribution. We can therefore use its standard deviation as a standard error. We can also get a 95% confidence interval from it, by cutting 2.5% of the replicates off each end and keeping the range that is left. This is called the **percentile interval**.
 
 # %%
 low, high = np.percentile(replicates, [2.5, 97.5])
 print(f"Bootstrap: SE {replicates.std():.2f}, interval {low:.1f} to {high:.1f}")
 
 # %% [markdown]
+# <!-- slide: For a mean, we can check the answer against t theory -->
+#
 # Since our statistic is a mean, we can check these numbers against the method that you already know, which uses the standard error $s/\sqrt{n}$ and a *t* distribution with $n - 1$ degrees of freedom. In SciPy, `stats.sem` gives that standard error, and `stats.t` builds the distribution, centred at `loc` and stretched by `scale`.
 
 # %%
@@ -175,6 +185,8 @@ ax.legend();
 # (sec-bootstrap-standard-error)=
 # ## Does the bootstrap find the right standard error?
 #
+# <!-- slide: From one sample of 100 wages, `lib.bootstrap` comes close to the true standard error -->
+#
 # Let us go back to the researcher with her 100 wages, where we know what the answer should be. From now on we will let `lib.bootstrap` run the loop that you have just written. It needs the data, the name of the statistic and a seed, and it draws 9,999 resamples.
 
 # %%
@@ -183,9 +195,9 @@ print(f"Standard error from one sample:     ${wage_boot.std_error:.2f}")
 print(f"Standard error from 10,000 studies: ${study_means.std():.2f}")
 
 # %% [markdown]
-# From her one sample, she has come close to a number that took us 10,000 studies to find. You might wonder whether she was just lucky, so in {numref}`fig-stand-in` we give some other researchers samples of their own, of 25, 100 or 400 people. Compare the blue distribution of one researcher with that of another. Which changes more, its position or its width?
-#
 # <!-- slide: The bootstrap finds the spread, but it sits on the estimate -->
+#
+# From her one sample, she has come close to a number that took us 10,000 studies to find. You might wonder whether she was just lucky, so in {numref}`fig-stand-in` we give some other researchers samples of their own, of 25, 100 or 400 people. Compare the blue distribution of one researcher with that of another. Which changes more, its position or its width?
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-stand-in", "caption": "One researcher's bootstrap distribution (blue) over the true sampling distribution (green outline). Each researcher has a different random sample at each sample size."}}
 sizes = [25, 100, 400]
@@ -217,7 +229,7 @@ lib.explore(draw, {"Researcher": range(1, 9), "Sample size": sizes}, start=[1, 1
 # %% [markdown]
 # You should find that the width is roughly right each time, and more dependably so in the larger samples, while the position wanders. That is because resamples come from the sample, and so their means gather around the *sample's* mean, wherever it happened to fall. The bootstrap can tell you how far from the truth you are likely to be, but it cannot tell you in which direction.
 #
-# <!-- slide: Standard error and bias come from the replicates, θ*, of an estimate -->
+# <!-- slide: The replicates $\theta^*$ of an estimate $\hat\theta$ give its standard error and its bias -->
 #
 # You will meet these ideas in symbols when you read other books, where the estimate is written $\hat\theta$ ("theta hat") and its replicates $\theta^*$ ("theta star"):
 #
@@ -279,6 +291,8 @@ median_boot.interval("percentile")
 # %% [markdown]
 # So we can tell the reviewer that population medians from about {eval}`f"{median_boot.interval('percentile').low:.0f}"` to {eval}`f"{median_boot.interval('percentile').high:.0f}"` ms are compatible with these data.
 #
+# <!-- slide: You can write a statistic of your own, such as the interquartile range (IQR) -->
+#
 # This was easy because nothing in the loop depends on which statistic we compute. In fact you can hand `lib.bootstrap` any function that takes a sample and returns a number. As an example, let us write one for the width of the middle half of the data, which is known as the **interquartile range** (IQR). The word `def` gives the function its name, and `return` says what it hands back.
 
 # %%
@@ -302,13 +316,15 @@ boots = {
 # <!-- slide: One recipe gives every statistic an interval (dashed) -->
 
 # %% mystnb={"figure": {"name": "fig-four-statistics", "caption": "Bootstrap distributions of four statistics of the response times. The solid line is the estimate, and the dashed lines are the limits of the percentile interval."}, "image": {"alt": "Four histograms. Those of the mean and SD are smooth bells. That of the median is jagged, and that of the IQR is somewhat uneven."}}
-fig, axes = plt.subplots(2, 2, figsize=(6.4, 4.6))
+fig, axes = plt.subplots(2, 2, figsize=(6.4, 4))
 for ax, (name, boot) in zip(axes.flat, boots.items()):
     boot.plot(ax=ax, method="percentile")
     ax.set_xlabel(f"{name} (ms)")
     ax.get_legend().remove()
 
 # %% [markdown]
+# <!-- slide: The replicates centre near the estimate, and it is the estimate that you report -->
+#
 # To put numbers on {numref}`fig-four-statistics`, we go through the dictionary and list six numbers for each statistic. Each list starts as a column, so `.T` turns the table on its side.
 
 # %%
@@ -383,6 +399,8 @@ for count in 399, 1999, 9999:
 #
 # (sec-coverage)=
 # ## How often is the interval right?
+#
+# <!-- slide: Coverage is the share of studies whose interval holds the truth -->
 #
 # When we call something a 95% interval, we are promising that over many studies, 95% of such intervals would contain the truth. The share that really do is called the method's **coverage**, and because we have a known population of wages, we can count it. The function below runs one whole study, from drawing the people to checking whether their interval holds the true mean.
 

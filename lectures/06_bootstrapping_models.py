@@ -20,6 +20,7 @@
 # - One group is huge and the other tiny, and both are badly skewed.
 # - We want intervals for a difference in means and for a ratio of SDs.
 # - We have two decisions to make: what to compute, and what to resample.
+# - We will practise on a small regression first.
 # -->
 #
 # A telephone company has to repair the lines of its rivals' customers as well as its own, and a regulator wants to know whether it keeps the rivals' customers waiting longer. You have over a thousand repair times for one group and only about two dozen for the other, and both are badly skewed. If you ever compare a few patients with a large community sample, you will face just the same problem.
@@ -51,7 +52,7 @@ lib.use_style()
 #
 # Our first decision is what to compute. Since we will compute it over and over, we wrap it in a function, which takes a data frame, fits the model with statsmodels, and hands back R² with `return`.
 #
-# <!-- slide: First write the statistic as a function of the data -->
+# <!-- slide: First write the statistic as a function: here, the R² of cars' mileage on their weight and engine size -->
 
 # %%
 def r_squared(data):
@@ -62,11 +63,11 @@ cars = lib.load("mtcars")
 print(f"{len(cars)} cars, R² = {r_squared(cars):.3f}")
 
 # %% [markdown]
+# <!-- slide: Then resample whole rows, and refit -->
+#
 # The second decision is what to resample, and the guide is to imitate the way that the data were collected. Whoever gathered these data chose cars, and each car brought its weight, engine and mileage along with it. So we draw whole rows, which is called **resampling cases**. If we drew each column separately, we would pair one car's weight with another's mileage, and destroy the very relationship that we want to measure.
 #
 # Fitting a formula takes a moment, so we will make do with 999 resamples for now. In the loop, `.append` adds each new R² to the end of a list that starts out empty.
-#
-# <!-- slide: Then resample whole rows, and refit -->
 
 # %%
 rng = np.random.default_rng(6)
@@ -78,6 +79,8 @@ print("Middle 95%:", np.percentile(replicates, [2.5, 97.5]).round(2))
 
 # %% [markdown]
 # Those two numbers are the limits of the percentile interval. The call `lib.bootstrap(cars, r_squared)` would run this same loop for us, and it accepts any function that we care to write. Regressions come up so often, though, that they have a much quicker helper of their own, which takes the formula and draws 9,999 resamples almost at once.
+#
+# <!-- slide: `lib.bootstrap_ols` runs the same loop much faster -->
 
 # %%
 r2_boot = lib.bootstrap_ols("mpg ~ wt + disp", cars, "r_squared", rng=1)
@@ -92,6 +95,12 @@ ax.set_xlabel("R²");
 
 # %% [markdown]
 # The helper's limits are close to ours, and {numref}`fig-models-r-squared` shows where they come from. Notice that the replicates have a median of {eval}`lib.apa.bounded(np.median(r2_boot.replicates), 3)`, a little above our estimate of {eval}`lib.apa.bounded(r2_boot.estimate, 3)`. This happens because a regression fits the accidents in whatever data it is given, so resamples tend to overshoot the sample, just as samples tend to overshoot the population. The higher median is therefore a hint that our R² is already a little too high, and it would be a mistake to report it in place of the estimate.
+#
+# <!-- slide: If you name no method, lib chooses the interval
+# - The percentile interval inherits the upward bias of R².
+# - The default, a *studentized* interval, allows for it: {eval}`lib.apa.bounded(r2_boot.interval().low)` to {eval}`lib.apa.bounded(r2_boot.interval().high)`.
+# - You read it in the same way. Chapter 7 explains how it works.
+# -->
 #
 # The percentile interval inherits that upward bias. If you name no method, `r2_boot.interval()` gives a *studentized* interval, which allows for it and so lies lower, from {eval}`lib.apa.bounded(r2_boot.interval().low)` to {eval}`lib.apa.bounded(r2_boot.interval().high)`. From here on we will mostly let `lib` choose the interval like this. You read its intervals in just the same way as the percentile interval, and {doc}`Chapter 7 <07_bootstrap_limits>` explains how they work.
 #
@@ -135,7 +144,7 @@ rival = repairs.query("Group == 'CLEC'").Time.to_numpy()
 repairs.groupby("Group").Time.agg(["count", "mean", "median", "std"]).round(1)
 
 # %% [markdown]
-# <!-- slide: Both groups are skewed, and one is tiny -->
+# <!-- slide: Both groups of {eval}`lib.source("repair_times").label` repair times are skewed, and one is tiny -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-models-repairs", "caption": "Repair times in the two groups, with a tick under the bars for each repair. Note the two different vertical scales."}, "image": {"alt": "Two histograms with long right tails. In the small group of rivals' customers, one repair lies far beyond the others."}}
 fig, axes = plt.subplots(2, 1, figsize=(6.4, 4), sharex=True)
@@ -275,6 +284,8 @@ print(f"95% interval: {ratio_low:.2f} to {ratio_high:.2f}")
 #
 # For a ratio, "no difference" means a value of 1. That lies inside our interval, so we cannot reject equal spreads. We have not shown that the spreads are equal either, because a ratio of 2 lies inside the interval as well.
 #
+# <!-- slide: A p-value comes from the interval that just touches the value -->
+#
 # If you need a *p*-value, `.p_value` finds the confidence level at which the interval would just touch the value that you are testing. If that takes a 99% interval, for example, then *p* is .01.
 
 # %%
@@ -302,6 +313,8 @@ print(f"Intervals that leave out zero: {np.mean(lows > 0):.0%}")
 
 # %% [markdown]
 # Every single study raises a false alarm. R² cannot be negative, and chance makes it a little positive in every resample, so the lower limit has to be above zero. The studentized interval can reach zero, but the bootstrap is unreliable at the very edge of what is possible, and `.p_value` will refuse to test such a value. So use the studentized interval to describe how large R² is, and the model's ordinary *F* test to ask whether it is zero.
+#
+# <!-- slide: To ask whether R² is zero, use the ordinary F test -->
 
 # %%
 fit = lib.ols("mpg ~ wt + disp", cars)
@@ -328,6 +341,8 @@ print(f"F(2, {fit.df_resid:.0f}) = {fit.fvalue:.1f}, p {lib.apa.p(fit.f_pvalue)}
 # ## Reliabilities, correlations and effect sizes
 #
 # Three statistics are so common in psychology that `lib` knows them by name. For each of them, the only thing left for you to decide is whether your data are rows that belong together, which go in a data frame, or independent groups, which go in a tuple.
+#
+# <!-- slide: Cronbach's alpha compares the variances of k items with the variance of their total -->
 #
 # The first is a reliability. The `bfi` data include people's answers to five questions about neuroticism, and we would like to know how reliable their total is. **Cronbach's alpha** compares the variances of the $k$ separate items with the variance of the total:
 #
@@ -393,7 +408,7 @@ print(f"95% interval: {r_low:.2f} to {r_high:.2f}")
 #
 # Suppose that we pick one graduate and one other person at random. How likely is it that the graduate has the higher ACT score? That chance, with ties counted as half, is called the **AUC**, because it equals the area under the ROC curve of signal detection theory. To find it, `np.subtract.outer` takes the difference in every possible pair, and we count the share that are positive. There are many pairs, so we save time by drawing fewer resamples than we would for a paper.
 #
-# <!-- slide: The AUC compares two groups, so resample each separately -->
+# <!-- slide: The AUC is the chance that a graduate outscores someone else on the ACT, so resample each group separately -->
 
 # %%
 def auc(first, second):
@@ -410,6 +425,8 @@ lib.apa.table(auc_boot, labels={"auc": "AUC"})
 # (sec-bootstrap-icc)=
 # ### How stable is a measure? An intraclass correlation
 #
+# <!-- slide: Are slow people slow every day? Give each person one row of reaction times -->
+#
 # In `sleepstudy`, volunteers had their reaction times measured every day, and days 0 to 2 came before their sleep was cut short. Were the people who were slow on one of those days slow on the others too? The **intraclass correlation** (ICC) answers with the share of the variance that lies between people, as opposed to within one person from day to day.
 #
 # The study sampled people, so we must resample people. The file has a row for each day, but `.pivot` rearranges it to give each person one row, with a column for each day.
@@ -421,9 +438,9 @@ rested = by_day[[0, 1, 2]].to_numpy()
 
 
 # %% [markdown]
-# Our function computes the simplest, one-way form of the ICC. Remember that `axis=1` works along each row, which here means within each person.
+# <!-- slide: The ICC is the share of variance that lies between people -->
 #
-# <!-- slide: For an ICC, give each person one row and resample the rows -->
+# Our function computes the simplest, one-way form of the ICC. Remember that `axis=1` works along each row, which here means within each person.
 
 # %%
 def icc(scores):
@@ -448,7 +465,7 @@ lib.apa.table(icc_boot, labels={"icc": "ICC"})
 #
 # It does this by weighting the gaps from the column means (`axis=0`) with the inverse (`np.linalg.inv`) of the covariance matrix (`np.cov`), where `@` multiplies matrices. The student's scores are fixed, and what we are unsure of is the means and covariances that we judge them against. So we resample the people who supplied those.
 #
-# <!-- slide: For a Mahalanobis distance, resample the comparison group -->
+# <!-- slide: How unusual are SAT scores of 700 and 450? For a Mahalanobis distance, resample the comparison group -->
 
 # %%
 def distance(scores):
@@ -461,9 +478,9 @@ distance_boot = lib.bootstrap(sat.to_numpy(), distance, rng=1)
 lib.apa.table(distance_boot, labels={"distance": "Distance"})
 
 # %% [markdown]
-# It is tempting to read this like a *z* score, and call anything beyond 1.96 unusual. But with two variables there are more directions in which to stray, so large distances are more common. If the scores are jointly normal, the squared distance follows a chi-squared distribution, with one degree of freedom for each variable. Its `.ppf(0.95)` gives the value that 95% of people fall below, and the square root turns that back into a distance.
-#
 # <!-- slide: The cut-off for a distance grows with the number of variables -->
+#
+# It is tempting to read this like a *z* score, and call anything beyond 1.96 unusual. But with two variables there are more directions in which to stray, so large distances are more common. If the scores are jointly normal, the squared distance follows a chi-squared distribution, with one degree of freedom for each variable. Its `.ppf(0.95)` gives the value that 95% of people fall below, and the square root turns that back into a distance.
 
 # %%
 for variables in 1, 2, 5:

@@ -24,6 +24,12 @@
 #
 # How much does a week of short nights slow people down? Suppose that you have tested 18 volunteers every day, and a colleague suggests that you bootstrap the regression, "because then you don't need any assumptions". The code runs, and an interval appears. Should you believe it?
 #
+# <!-- slide: The bootstrap does make assumptions
+# - Your sample resembles its population.
+# - Your resampling imitates the way that the data were collected.
+# - Your statistic answers your question.
+# -->
+#
 # The bootstrap does make assumptions, although they are easy to overlook. It assumes that your sample resembles its population, and that your resampling imitates the way that the data were collected. Like any method, it also leaves you to make sure that the statistic answers your question. In this chapter we will break each of these in turn, in simulations where we know the truth, and find out what can be mended.
 #
 # :::{admonition} In this chapter
@@ -45,6 +51,8 @@ lib.use_style()
 # %% [markdown]
 # (sec-better-intervals)=
 # ## Can we do better than the percentile interval?
+#
+# <!-- slide: Can we improve on the percentile interval for the small group of {eval}`lib.source("repair_times").label` repair times? -->
 #
 # We saw in {doc}`Chapter 5 <05_bootstrap>` that the percentile interval is too short in small samples, and skew makes matters worse. To see what can be done, let us go back to the small group of {eval}`lib.source("repair_times").label` repair times from {doc}`Chapter 6 <06_bootstrapping_models>`, and estimate their mean.
 
@@ -115,6 +123,12 @@ print(boot.interval("studentized"))
 #
 # For those statistics there is the **bias-corrected and accelerated (BCa) interval**. Like the percentile interval, it uses two of the replicates as its limits, but it moves the cut points away from 2.5% and 97.5%. It makes one correction for bias, by checking whether half of the replicates lie below the estimate. It makes another, called the acceleration, for a standard error that changes with the true value. That one comes from the **jackknife**, which leaves out each case in turn to see how far the estimate moves. You can work through the arithmetic in {ref}`ex-limits-bca`.
 #
+# <!-- slide: The basic interval is the percentile interval's mirror image
+# - However far the percentile interval reaches above the estimate, the basic interval reaches that far below.
+# - That makes sense if errors are the same size wherever the estimate lands.
+# - With skewed data, they are not.
+# -->
+#
 # You may also meet the **basic interval**, which is the percentile interval's mirror image. However far the percentile interval reaches above the estimate, the basic interval reaches that far below, and the other way round. That makes sense if an estimate's errors are the same size wherever it lands, but we have just seen that with skewed data they are not.
 #
 # To compare all of these with the ordinary *t* interval, we will write a function that returns the five of them in a dictionary, where each is stored under its name.
@@ -159,6 +173,12 @@ for method in "BCa", "basic":
 # (sec-interval-coverage)=
 # ## Which interval keeps its promise?
 #
+# <!-- slide: To find coverage, run many studies and count the misses
+# - Take three populations, with no skew, moderate skew and strong skew.
+# - From each, draw 1,000 samples of 10, of 25 and of 100.
+# - A good 95% interval is too low in 2.5% of studies, and too high in another 2.5%.
+# -->
+#
 # One sample cannot tell us which method to believe, so we need populations whose means we know. We will use three, which SciPy can draw from: a normal one, and two lognormal ones with long right tails. Our repair times have a skewness of about {eval}`f"{stats.skew(hours):.0f}"`, and small samples tend to understate skew, so even the last is realistic.
 
 # %%
@@ -171,8 +191,6 @@ sizes = [10, 25, 100]
 
 # %% [markdown]
 # For each population and each sample size, we run 1,000 studies. In every study we compute the five intervals, and note whether each one fell wholly below the true mean or wholly above it. Here `.items()` hands us each name in a dictionary along with its contents, and `.rvs` draws the 1,000 samples. The loops sit inside one another, so the last line runs once for every interval in every study.
-#
-# <!-- slide: To find coverage, run many studies and count the misses -->
 
 # %%
 rows = []
@@ -218,7 +236,7 @@ lib.explore(draw, {"Sample size": sizes, "Skew": list(populations)}, start=[25, 
 #
 # As the skew grows, the misses pile up on one side. With strong skew and 25 cases, the *t* interval is too low in {eval}`f"{rates.under['strong', 25, 't']:.1%}"` of studies and too high in only {eval}`f"{rates.over['strong', 25, 't']:.1%}"`. Here is the coverage for that population, where `.unstack` gives each sample size its own column.
 #
-# <!-- slide: With skewed data, the studentized interval comes closest to 95% -->
+# <!-- slide: In small, skewed samples, the studentized interval's coverage comes closest to 95% -->
 
 # %%
 strong = rates.coverage["strong"].unstack("n").loc[list(five)]
@@ -247,7 +265,7 @@ lib.apa.table(100 * strong.add_prefix("n = ").rename_axis("Interval"),
 #
 # A sample can also fail to resemble its population by missing a rare event altogether. Suppose that 30 people try a new therapy and none of them has a side effect. If we code a side effect as 1 and its absence as 0, then the mean is the proportion who had one.
 #
-# <!-- slide: If the sample has no events, neither does any resample -->
+# <!-- slide: If none of 30 people has a side effect, neither does anyone in a resample -->
 
 # %%
 treated = np.zeros(30)  # thirty 0s
@@ -295,6 +313,8 @@ for ax, (title, tiles) in zip(axes, layouts.items()):
 
 
 # %% [markdown]
+# <!-- slide: How much does it matter? Simulate people with ten trials each, and a true mean of zero -->
+#
 # How much does it matter? In the simulated study below, each person has a level of their own, each of their ten trials adds some noise to it, and the true mean is zero. The array `person` says whose row is whose, so `levels[person]` copies each person's level to their ten rows. We bootstrap the study by rows, and then by people, which is what `clusters=` asks for.
 
 # %%
@@ -311,9 +331,9 @@ def clustered_study(n_people):
 
 
 # %% [markdown]
-# The function reports whether each of three intervals held the truth. We will run it 500 times with 30 people, and 500 times with only five.
-#
 # <!-- slide: Resampling rows ignores the clusters, and coverage collapses -->
+#
+# The function reports whether each of three intervals held the truth. We will run it 500 times with 30 people, and 500 times with only five.
 
 # %%
 covered = pd.DataFrame(index=["Rows", "People, percentile", "People, default"])
@@ -324,6 +344,8 @@ lib.apa.table(covered, title="Coverage (%) by what was resampled", digits=0)
 
 # %% [markdown]
 # Look at the first column for now. Resampling people gives close to the promised coverage, whereas resampling rows gives a "95%" interval that holds the truth in only {eval}`f"{covered.loc['Rows', '30 people']:.0f}%"` of studies, because it behaves as though we had 300 independent scores. With $m$ rows in each cluster, the variance of the mean is really larger by a factor called the **design effect**:
+#
+# <!-- slide: With m rows in each cluster, the variance of the mean grows by the design effect -->
 #
 # $$
 # 1 + (m - 1) \times \text{ICC}
@@ -341,7 +363,7 @@ sleep = lib.load("sleepstudy").query("Days >= 2")
 sleep = sleep.assign(nights=sleep.Days - 2)
 
 # %% [markdown]
-# <!-- slide: Each person's rows belong together -->
+# <!-- slide: In the sleep study, each person's rows belong together -->
 
 # %% mystnb={"figure": {"name": "fig-limits-sleep", "caption": "Each grey line is one volunteer. People differ both in their overall speed and in how much they slow down."}, "image": {"alt": "Eighteen lines of reaction time over seven nights. Most rise, at different heights and rates, around a rising mean."}}
 fig, ax = plt.subplots()
@@ -364,7 +386,7 @@ print(f"One replicate: {smf.ols(formula, resample).fit().params['nights']:.1f}")
 # %% [markdown]
 # That is one replicate of the slope, in milliseconds per night, and `lib.bootstrap_ols` will make thousands more if we name the column that identifies people. There is also a formula that does the same job without any resampling. Giving `clusters=` to `lib.ols` asks for **cluster-robust standard errors**, of a kind called CR2, which include a correction for having only a modest number of clusters {cite:p}`cameron2015`. Let us compare the standard errors from all three approaches.
 #
-# <!-- slide: The cluster bootstrap and cluster-robust errors agree -->
+# <!-- slide: The cluster bootstrap and cluster-robust (CR2) standard errors agree -->
 
 # %%
 by_row = lib.bootstrap_ols(formula, sleep, rng=1)
@@ -410,6 +432,8 @@ few_boot.interval()["nights"]
 #
 # (sec-multilevel)=
 # ### Would a multilevel model be better?
+#
+# <!-- slide: A multilevel model gives each person an intercept and a slope of their own -->
 #
 # Both of our methods treat the clusters as a nuisance. A **multilevel model** describes them directly, by giving each person an intercept and a slope of their own. In statsmodels, `groups` names the cluster and `re_formula` names the slope that is allowed to vary.
 
@@ -503,6 +527,12 @@ def noisy_study(n):
 
 
 # %% [markdown]
+# <!-- slide: What does a noisy measure do to the interval?
+# - The true slope of an outcome on a trait is 1.
+# - We measure the trait with error, so its reliability is .8.
+# - What do you expect to happen to coverage as the sample grows?
+# -->
+#
 # We will run it 100 times at each of three sample sizes. Before you look, what do you expect to happen to the coverage as the sample grows?
 #
 # <!-- slide: A noisy predictor flattens a slope of 1, and more data make coverage worse -->
@@ -535,7 +565,7 @@ for n in 25, 100, 400:
 #
 # Occasionally the trouble lies in the statistic itself. Suppose that a program waits for a random time of up to 1,000 ms before each trial, and that someone who does not know this ceiling estimates it by the longest of 50 waits.
 #
-# <!-- slide: No resample can exceed the sample's maximum -->
+# <!-- slide: No resample can exceed the sample's maximum, so the interval never reaches the true ceiling of 1,000 -->
 
 # %%
 waits = rng.uniform(0, 1000, size=50)

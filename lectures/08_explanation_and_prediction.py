@@ -54,6 +54,12 @@ lib.use_style()
 #
 # Think of two people who study depression in students. One is a researcher who wants to know whether losing sleep makes people depressed. She is trying to **explain** depression, which means identifying its causes. The other runs the counselling service, and wants to know which of this year's students will be depressed by the spring. He is trying to **predict** it, which means forecasting it accurately in new cases, and he will gladly use any clue, whether or not it is a cause.
 #
+# <!-- slide: Yarkoni and Westfall ask psychology to predict more
+# - The field has attended almost wholly to explanation.
+# - Its theories' ability to predict behaviour is small or unknown.
+# - Borrowing from machine learning could improve our understanding too.
+# -->
+#
 # Yarkoni and Westfall argue that psychology has attended almost wholly to the first goal. The result, they say, is intricate theories whose ability to predict behaviour is small or unknown. They propose that we borrow from machine learning, and suggest that paying more attention to prediction could in the end improve our understanding too.
 #
 # <!-- slide: Discuss: are the two goals allies or rivals? -->
@@ -86,6 +92,12 @@ lib.use_style()
 #
 # (sec-overfitting)=
 # ## What happens when a model meets new people?
+#
+# <!-- slide: Fit the model to some people, and test it on others
+# - We have ages and 25 answers from over two thousand adults.
+# - The **training set** is 100 of them, drawn at random. We fit the model to these.
+# - The **test set** is everyone else, kept hidden from the model.
+# -->
 #
 # Let us run the study of personality and age, using real answers to an online questionnaire. We keep the adults who answered every item. To save typing 25 names, `" + ".join` builds the formula by putting plus signs between them.
 
@@ -122,6 +134,8 @@ fit = lib.ols(formula, train)
 # $$
 #
 # The variance in the second line is the MSE that you would get by guessing the group's mean age for everyone, so $R^2$ is the share of that error which the model saves you. In the training set this is the $R^2$ that you already know, but written this way it works for any set of people. We only have to ask `fit.predict` to apply the fitted equation to them.
+#
+# <!-- slide: On new people, R² can be negative: worse than guessing the mean -->
 
 # %%
 def mse(observed, predicted):
@@ -166,7 +180,7 @@ ax.set_yticks(range(3), studies.columns);
 # %% [markdown]
 # {numref}`fig-predict-splits` shows that luck had little to do with it. The median training $R^2$ is {eval}`lib.apa.bounded(typical.Training)`, but the test $R^2$ is negative in all 200 studies, with a median of {eval}`lib.apa.bounded(typical.Test)`. (We will come back to the middle row shortly.) To see what goes wrong, let us look inside the study whose test $R^2$ is nearest the median.
 #
-# <!-- slide: The model's guesses are far too bold -->
+# <!-- slide: The model has overfitted, so its guesses are far too bold -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-predict-age", "caption": "A typical study's equation, applied to two sets of people. Perfect predictions would lie on the dashed line."}, "image": {"alt": "Two scatterplots of actual against predicted age. The training points rise along the diagonal. The test points form a wide cloud with little slope."}}
 inside, outside = split(adults, 100, (studies.Test - typical.Test).abs().idxmin())
@@ -245,6 +259,12 @@ lib.apa.table(chance, digits=2)
 # (sec-flexibility)=
 # ## How flexible should a model be?
 #
+# <!-- slide: To see overfitting from the inside, invent a world
+# - Performance truly rises with arousal, and then declines.
+# - We simulate 2,000 experiments, each with a fresh test set.
+# - We fit polynomials, from degree 1 (a line) to degree 9.
+# -->
+#
 # To understand overfitting from the inside, it helps to have a world whose truth we know. So let us invent one, in which performance rises with arousal and then declines. An experiment sets arousal at 20 levels and shares its participants equally among them, and their scores scatter around the true curve with an SD of 8. The function `experiments` simulates 2,000 such experiments, one in each row of `old`, and gives each a fresh test set in `new`. (The operator `//` divides and gives a whole number.)
 
 # %%
@@ -278,11 +298,11 @@ for n, (_, old, new) in worlds.items():
 errors = pd.DataFrame(errors, index=["Training", "Test"]).T
 
 # %% [markdown]
-# The results are on the right of {numref}`fig-predict-degree`. Follow the test error from degree 1 to degree 9, and try to find where it turns upward. Then compare the picture for 20 people with the one for 200.
-#
 # <!-- slide: Training error only falls, but test error falls and then rises -->
+#
+# The results are on the right of {numref}`fig-predict-degree`. Follow the test error from degree 1 to degree 9, and try to find where it turns upward. Then compare the picture for 20 people with the one for 200.
 
-# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-predict-degree", "caption": "On the left, a polynomial (blue) fitted to one experiment, with the true curve dashed. On the right, the errors averaged over all 2,000. The dotted line is the error that the true curve itself would make."}}
+# %% tags=["hide-input"] mystnb={"figure": {"name": "fig-predict-degree", "caption": "On the left, a polynomial (blue) fitted to one experiment, with the true curve dashed. On the right, the errors averaged over 2,000 of them. The dotted line is the error that the true curve itself would make."}}
 grid = np.linspace(0, 10, 200)
 
 
@@ -341,6 +361,8 @@ axes[0].set_ylabel("Performance");
 # \end{aligned}
 # $$
 #
+# <!-- slide: In our invented world we can compute each part, and the noise is 8² = 64 -->
+#
 # You need not take this on trust, because in our invented world we can compute each part. The noise is $8^2 = 64$. For the other two, `axis=0` takes the mean or the variance of the predictions down the 2,000 experiments.
 
 # %%
@@ -354,7 +376,7 @@ def three_parts(n, degree):
 
 
 # %% [markdown]
-# <!-- slide: More data shrinks variance and leaves bias alone -->
+# <!-- slide: More data shrinks variance and leaves bias alone (Sum includes the noise of 64) -->
 
 # %%
 parts = pd.DataFrame([three_parts(n, degree)
@@ -465,10 +487,18 @@ fig.legend(loc="outside upper center", ncols=2);
 # (sec-remedy-cross-validation)=
 # ### Measure the damage
 #
+# <!-- slide: Cross-validation measures the damage with one modest sample
+# - You will seldom have two thousand people to spare.
+# - So let each part of the sample take a turn as the test set.
+# - It cannot improve a model, but it tells you how far to trust one.
+# -->
+#
 # We caught the questionnaire overfitting only because we had some two thousand people to spare, and you will seldom be so lucky. **Cross-validation** does the same job with one modest sample, by letting each part of it take a turn as the test set. Although it cannot improve a model, it tells you how far to trust one and which of several to prefer, and it is the subject of {doc}`Chapter 9 <09_cross_validation>`.
 #
 # (sec-shrinking-slopes)=
 # ### Make the model more cautious
+#
+# <!-- slide: The crudest regularisation multiplies every slope by the same fraction -->
 #
 # We saw that an overfitted model makes guesses that are too bold, which suggests that we might do better by toning them down. Restraining a model in this way is called **regularisation**. The crudest version multiplies every slope by the same fraction, which pulls each prediction towards the mean of the training set. Let us try it on our 200 studies of age. The curly brackets at the end build a dictionary, with one score for each fraction.
 
@@ -482,7 +512,7 @@ def shrink(seed):
 
 
 # %% [markdown]
-# <!-- slide: Shrinking the slopes improves the predictions -->
+# <!-- slide: Shrinking the slopes improves the predictions of age -->
 
 # %%
 shrunk = pd.DataFrame([shrink(seed) for seed in range(200)]).median()
@@ -494,6 +524,12 @@ lib.apa.table(shrunk.to_frame("Median test R²"), digits=2)
 #
 # (sec-p-hacking)=
 # ## The analyst can overfit too
+#
+# <!-- slide: The analyst can overfit too, which is called p-hacking
+# - A treatment does nothing at all.
+# - A researcher tests four outcomes, in everyone, in women and in men.
+# - She reports the best of the twelve, and another lab repeats it.
+# -->
 #
 # A model does not need many terms in order to overfit, because the flexibility can also lie with a researcher who tries several analyses and reports the one that worked. This is known as ***p*-hacking**, and Yarkoni and Westfall treat it as another kind of overfitting.
 #
@@ -551,7 +587,7 @@ print(f"Mean d in the replications: {np.mean(replicated):z.2f}")
 #
 # After all this, you might feel that a model which passes its test can be trusted for anything. To see why it cannot, consider an invented clinic where people in greater need are given more hours of therapy, and where each hour *lowers* their final distress by one point. As {numref}`fig-predict-clinic` shows, need affects both hours and distress, but nobody records it.
 #
-# <!-- slide: Need drives both the therapy and the distress -->
+# <!-- slide: In an invented clinic, need drives both therapy and distress -->
 
 # %% tags=["hide-input"] mystnb={"figure": {"name": "fig-predict-clinic", "caption": "The causes at work in the invented clinic. Therapy helps, but the people who get the most of it were the worst off to begin with."}, "image": {"alt": "A diagram. Arrows marked raises lead from need to hours of therapy and to distress. An arrow marked lowers leads from hours of therapy to distress."}}
 cause, dose, outcome = "Need\n(not recorded)", "Hours of\ntherapy", "Final\ndistress"
@@ -560,6 +596,8 @@ lib.diagram({cause: (1, 1), dose: (0, 0), outcome: (2, 0)},
 
 
 # %% [markdown]
+# <!-- slide: Each hour lowers distress by one point, and a trial hands out the hours by lottery -->
+#
 # The function below simulates a year's clients. It can also run a trial, in which the same hours are handed out by lottery.
 
 # %%
