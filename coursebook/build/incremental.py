@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment.adapters.toctree import global_toctree_for_doc
 
-from . import inputs
+from . import inputs, numbering
 
 
 class Builder(StandaloneHTMLBuilder):
@@ -35,9 +35,11 @@ class Builder(StandaloneHTMLBuilder):
         sidebar = global_toctree_for_doc(
             self.env, self.config.root_doc, self, includehidden=True, titles_only=True
         )
+        headings = [self.env.titles[name] for name in sorted(self.env.titles)]
         titles = {name: str(title) for name, title in self.env.titles.items()}
+        numbers = [numbering.shown_in(self.env, each) for each in (sidebar, *headings)]
         calls = sorted(self.env.get_domain("py").get_objects())
-        self.on_every_page = inputs.key(str(sidebar), titles, calls)
+        self.on_every_page = inputs.key(str(sidebar), numbers, titles, calls)
         super().write(None, [], method)
         # The indexer's own file loses the index's entries, so its tables are kept here.
         index = {name: part for name, part in vars(self.indexer).items() if isinstance(part, dict)}
@@ -48,7 +50,8 @@ class Builder(StandaloneHTMLBuilder):
 
     def index_page(self, name: str, doctree: nodes.document, title: str) -> None:
         has_maths = self.env.domains["math"].has_equations(name)
-        key = inputs.key(self.on_every_page, has_maths, doctree.pformat())
+        numbers = numbering.shown_in(self.env, doctree)
+        key = inputs.key(self.on_every_page, has_maths, numbers, doctree.pformat())
         if name in self.to_write or self.keys.get(name) != key:
             self.to_write.add(name)
             self.keys[name] = key

@@ -45,6 +45,12 @@ def write_number(writer: Any, node: Number) -> None:
     raise nodes.SkipNode
 
 
+def shown_in(env: Any, tree: nodes.Element | None) -> list[str | None]:
+    """The numbers that will be written into a tree."""
+    places = tree.findall(Number) if tree else ()
+    return [env.numbers.get((place["page"], place["item"])) for place in places]
+
+
 def sections(parent: nodes.Element, level: int = 0) -> Iterator[tuple[Any, int]]:
     """The sections under a node, with their levels. Only a page's first heading is its title."""
     for position, section in enumerate(n for n in parent.children if isinstance(n, nodes.section)):
@@ -75,8 +81,8 @@ def note_outline(app: Sphinx, doctree: nodes.document) -> None:
         outline.append(Item(kind, node["ids"][0], [*labels, node.get("label")], title))
 
 
-def count(app: Sphinx, env: Any) -> list[str]:
-    """Work out every number. Any page may show any of them, so a change has all pages written."""
+def count(app: Sphinx, env: Any) -> None:
+    """Work out every number."""
     root, numbers = Path(app.srcdir), {}
     targets: dict[str, tuple[str, Item]] = {}
     headings: list[int] = []
@@ -97,9 +103,7 @@ def count(app: Sphinx, env: Any) -> list[str]:
                 numbers[page, item.id] = ".".join(map(str, headings))
             if (page, item.id) in numbers:
                 targets |= dict.fromkeys(item.labels, (page, item))
-    has_changed = numbers != getattr(env, "numbers", None)
     env.numbers, env.numbered_labels = numbers, targets
-    return sorted(env.found_docs) if has_changed else []
 
 
 class References(SphinxPostTransform):

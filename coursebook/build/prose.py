@@ -8,9 +8,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from ..course import FENCED
+from ..own_lib.report.notices import SYMBOL
 
 EVAL = re.compile(r"(?<!`` ){eval}`+([^`]+)`+")
-SYMBOL = re.compile(r"(?<![A-Za-z_\\])(ab|[bdfFMnNprRt]|S[DE])(?=²?(\([\d.,  ]+\))? \\?[=<>] )")
 PROSE, CLAIMS, SKIPPED = "prose", "claims", "skip-execution"  # cell tags
 
 

@@ -12,7 +12,9 @@ from bs4 import NavigableString, Tag
 from .. import CourseError, saving
 
 WORDS = "book/search_words.yml"
-UNSEARCHED = ".math, .headerlink, .explorer, .toctree-wrapper, .hide > summary, style, script"
+UNSEARCHED = (
+    ".print-only, .math, .headerlink, .explorer, .toctree-wrapper, .hide > summary, style, script"
+)
 
 
 def passages(body: Tag) -> list[dict[str, str]]:

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from .. import PROJECT, CourseError, copying, course, saving
 from ..copying import Files
+from . import lab
 
 PRIVATE = re.compile(
     r"(master|generate)\.py|secret|course-records|\.grading|\.env|\.git|.*\.(conflict|kit)"
@@ -50,6 +51,7 @@ def for_students(root: Path) -> Files:
 def write(root: Path, path: Path) -> Path:
     if path.suffix != ".zip":
         raise CourseError("--out must name a .zip file.")
+    lab.refresh(root)
     program = {part: course.installed() / part for part in PROJECT}
     program["coursebook"] = Path(copying.__file__).parent
     saving.write(path, copying.zipped(copying.read(program) | for_students(root)))

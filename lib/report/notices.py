@@ -19,7 +19,7 @@ ALIKE = 0.6  # an edited cell shares at least this much with the book's
 EDITED = "**You changed this cell,** so the text below may no longer fit its results."
 MOVED = "**These results differ from the book's,** so the text below may no longer fit them."
 NOW = "With your numbers it would read as follows. Check that the words are still true."
-SYMBOL = re.compile(r"(?<![A-Za-z_\\])(ab|[bdfFMnNprRt]|S[DE])(?=²?(\([\d.,\s]+\))?\s[=<>]\s)")
+SYMBOL = re.compile(r"(?<![A-Za-z_\\])(ab|[bdfFMnNprRt]|S[DE])(?=²?(\([\d.,\s]+\))?\s\\?[=<>]\s)")
 
 
 def words(code: str) -> list[str]:
