@@ -146,6 +146,9 @@ def update(root: Path, last: Record) -> Record:
                 f"This no longer holds, in {claim}"
                 for claim in claims.failures(root, root / name, executor.result(root / name))
             ]
+    from . import downloads  # which needs Sphinx, so it waits until the kernels have started
+
+    downloads.publish(root, staging / "doctrees")
     shared = json.loads((staging / "doctrees" / "shared.json").read_bytes())
     memory, site = root / MEMORY, root / "_build" / "html"
     shutil.rmtree(memory, ignore_errors=True)

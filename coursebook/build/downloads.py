@@ -61,7 +61,7 @@ class Downloads:
     def write(self, app: Sphinx, error: Exception | None) -> None:
         if error or app.builder.name != "html":
             return
-        site, on_own_data = Path(app.outdir), not os.environ.get("COURSE_DATA")
+        site = Path(app.outdir)
         for name in self.written:
             source = self.pages[name]
             page = twins.read(source)
@@ -73,13 +73,23 @@ class Downloads:
             # A page that is opened without a server saves its notebook through this script.
             script = f"saveNotebook({json.dumps(path.name)}, {json.dumps(text)});\n"
             saving.write(path.with_suffix(".ipynb.js"), script)
-            if on_own_data and source in self.lectures:
+            if source in self.lectures:
                 notebook.metadata.made_from = lab.fingerprints(source)
-                saving.write(lab.notebook_of(self.root, source), nbformat.writes(notebook) + "\n")
-        wanted = {lab.notebook_of(self.root, lecture) for lecture in self.lectures}
-        for path in set((self.root / inputs.NOTEBOOKS).glob("*.ipynb")) - wanted:
-            if on_own_data and '"made_from"' in path.read_text(encoding="utf-8"):
-                path.unlink()
+                made = Path(app.doctreedir, "notebooks", path.name)
+                saving.write(made, nbformat.writes(notebook) + "\n")
+
+
+def publish(root: Path, doctrees: Path) -> None:
+    """Put a good build's notebooks among the sources, unless it was on other data."""
+    if os.environ.get("COURSE_DATA"):
+        return
+    made = {path.name: path.read_bytes() for path in doctrees.glob("notebooks/*.ipynb")}
+    held = {path.name: path.read_bytes() for path in root.glob(f"{inputs.NOTEBOOKS}*.ipynb")}
+    for name in inputs.differences(held, made):
+        if name in made:
+            saving.write(root / inputs.NOTEBOOKS / name, made[name])
+        elif b'"made_from"' in held[name]:  # any other is the instructor's own
+            (root / inputs.NOTEBOOKS / name).unlink()
 
 
 def connect(app: Sphinx, executor: Executor) -> None:

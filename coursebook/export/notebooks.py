@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..build import prose, twins
+from ..homework.handout import handouts
 from . import quoted, rendered, setting_up
 from .markdown import folded, markdown
 from .rendered import has_class
@@ -65,7 +66,7 @@ def room_to_work(exercise: Tag) -> NotebookNode:
     name = "".join(each.text for each in exercise.select(".caption-number")[:1]).strip()
     after = exercise.find_next_sibling()
     if after and has_class(after, "solution") and not after.select(".cell, pre"):
-        return new_markdown_cell(f"*{name or 'Exercise'}: double-click here to write your answer.*")
+        return new_markdown_cell(f"*{name or 'Exercise'}.* {handouts.PROMPT}")
     return new_code_cell(f"# {name or 'Exercise'}: your code\n")
 
 

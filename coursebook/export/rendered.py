@@ -56,5 +56,9 @@ def title_of(body: Tag) -> str:
 
 def unlink(body: Tag) -> None:
     """Turn links to other parts of the site into plain text, for use away from it."""
+    for title in body.select(
+        "a:not([href^=http]) > .doc"
+    ):  # so that it still reads as a page's name
+        title.name = "em"
     for link in body.select("a:not([href^=http])"):
         link.unwrap()

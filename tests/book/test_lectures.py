@@ -7,7 +7,8 @@ import nbformat
 import pytest
 
 from coursebook import course
-from coursebook.build import building, claims, prose, snapshots, twins
+from coursebook.build import claims, prose, snapshots, twins
+from coursebook.build.cache import Executor
 
 ROOT = Path(__file__).parents[2]
 PAGES = course.code_pages(ROOT)
@@ -41,9 +42,15 @@ def test_no_snapshot_is_left_over():
     assert set((ROOT / "tests" / "snapshots").rglob("*.ipynb")) == expected
 
 
-def test_the_prose_holds_on_the_original_data(originals):
-    executor = building.execute(ROOT)
-    for page in PAGES:
+def test_the_prose_holds_on_the_original_data(originals, shared):
+    loads = re.compile("|".join(f'"{path.stem}"' for path in shared.glob("course-data/*.csv")))
+    pages = [page for page in PAGES if loads.search(page.read_text(encoding="utf-8"))]
+    assert len(pages) >= 10
+    with Executor(ROOT) as executor:
+        for page in pages:
+            executor.start(page)
+        executor.finish()
+    for page in pages:
         cells = executor.result(page)
         assert claims.failures(ROOT, page, cells) == [], page.stem
         words = [

@@ -6,8 +6,8 @@ import shutil
 import threading
 
 import pytest
+from coursebook.own_lib.data import datasets
 
-import lib.data.datasets
 from coursebook import CourseError
 from coursebook.build import serving as web
 from coursebook.originals import download
@@ -27,7 +27,7 @@ def remote(tmp_path, monkeypatch):
     (folder := tmp_path / "remote").mkdir()
     (folder / "there.csv").write_bytes(b"x\n1\n")
     original = {"remote": "there.csv", "sha256": hashlib.sha256(b"x\n1\n").hexdigest()}
-    monkeypatch.setattr(lib.data.datasets, "catalogue", lambda: {"here": {"original": original}})
+    monkeypatch.setattr(datasets, "catalogue", lambda: {"here": {"original": original}})
     return folder
 
 

@@ -1,15 +1,23 @@
 """The real book, built once and served on loopback under a sub-path, in the system's Chromium."""
 
 import os
+import re
+import socket
+import subprocess
+import sys
 import threading
 import time
 
+import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
 from coursebook import CourseError, course
 from coursebook.build import building, serving
 from coursebook.export import pdf
+
+KINDS = "CONFIG", "DATA", "RUNTIME"
+NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
 
 
 @pytest.fixture(scope="session")
@@ -92,6 +100,32 @@ def visit(tab):
         assert tab.locator(untypeset).count() == 0
 
     return visit
+
+
+@pytest.fixture
+def jupyter(site, empty):
+    """The address of `coursebook lab`, run in an empty folder."""
+    empty.write("config/jupyter_server_config.py", "c.ServerApp.allow_root = True")
+    every_cell = '{"windowingMode": "none"}'  # or only those in view are in the page
+    empty.write(f"config/lab/user-settings/{NOTEBOOK_SETTINGS}", every_cell)
+    settings = {f"JUPYTER_{kind}_DIR": str(empty / "config") for kind in KINDS}
+    settings |= {"JUPYTERLAB_WORKSPACES_DIR": str(empty / "config"), "JUPYTER_TOKEN": "test"}
+    command = [sys.executable, "-m", "coursebook", "lab", "--no-browser", "--port", "0"]
+    with psutil.Popen(
+        command, cwd=empty.folder, env=os.environ | settings, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            ports = (re.search(r"127\.0\.0\.1:([1-9]\d*)", line) for line in server.stderr)
+            port = int(next(filter(None, ports))[1])
+            for _ in range(300):  # it gives its address a moment before it listens
+                with socket.socket() as probe:
+                    if not probe.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            for process in *server.children(recursive=True), server:
+                process.kill()
 
 
 def pytest_generate_tests(metafunc):

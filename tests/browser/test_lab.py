@@ -1,37 +1,12 @@
 """A student's first run: open a lecture in JupyterLab, run it all, save, reopen and edit it."""
 
-import os
 import re
-import subprocess
-import sys
 
 import nbformat
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 LECTURE = "05_bootstrap"
-KINDS = "CONFIG", "DATA", "RUNTIME"
-NOTEBOOK_SETTINGS = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-
-
-@pytest.fixture
-def jupyter(site, empty):
-    empty.write("config/jupyter_server_config.py", "c.ServerApp.allow_root = True")
-    every_cell = '{"windowingMode": "none"}'  # or only those in view are in the page
-    empty.write(f"config/lab/user-settings/{NOTEBOOK_SETTINGS}", every_cell)
-    settings = {f"JUPYTER_{kind}_DIR": str(empty / "config") for kind in KINDS}
-    settings |= {"JUPYTERLAB_WORKSPACES_DIR": str(empty / "config"), "JUPYTER_TOKEN": "test"}
-    command = [sys.executable, "-m", "coursebook", "lab", "--no-browser", "--port", "0"]
-    with psutil.Popen(
-        command, cwd=empty.folder, env=os.environ | settings, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            ports = (re.search(r"127\.0\.0\.1:([1-9]\d*)", line) for line in server.stderr)
-            yield f"http://127.0.0.1:{next(filter(None, ports))[1]}"
-        finally:
-            for process in *server.children(recursive=True), server:
-                process.kill()
 
 
 def test_a_lecture_runs_saves_reopens_and_follows_an_edit(browser, jupyter, empty):
@@ -39,7 +14,8 @@ def test_a_lecture_runs_saves_reopens_and_follows_an_edit(browser, jupyter, empt
     tab.set_default_timeout(60_000)
     expect.set_options(timeout=60_000)
     tab.goto(f"{jupyter}/lab/tree/{path.name}?token=test")
-    tab.get_by_text("(ipykernel) | Idle").wait_for()
+    # As early as can be: until a notebook has a kernel, JupyterLab ignores every request to run.
+    tab.get_by_text(re.compile(r"\(ipykernel\) \| (Connecting|Starting|Busy|Idle)")).wait_for()
     tab.get_by_role("menuitem", name="Run", exact=True).click()
     tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     for _ in range(120):

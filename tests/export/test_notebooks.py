@@ -33,7 +33,7 @@ def test_notebooks_follow_their_lectures_and_merge_in_git(course, tmp_path):
     assert "built first" in course.ok("lab", "--no-start")
     page, base = course.read("_build/html/lectures/01_first.html"), course.read(NOTEBOOK)
     assert f"https://colab.research.google.com/github/us/course/blob/main/{NOTEBOOK}" in page
-    assert "data:image/png;base64," in base and "double-click here to write" in base
+    assert "data:image/png;base64," in base and "start typing" in base
     (cell,) = (cell for cell in nbformat.reads(base, 4).cells if "book" in cell.metadata)
     assert cell.metadata.book[0][:2] == ["The tallest is ", ["lib.apa.number(tallest)", "73.00"]]
 

@@ -27,26 +27,43 @@ def test_the_package_holds_no_master(dist, private_lines):
     assert [line for line in private_lines if line in text] == []
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_makes_a_course_and_builds_it(root, dist, empty, monkeypatch, source):
+@pytest.fixture
+def install(root, empty, monkeypatch):
+    """Install a package in a new environment, and check that a student could begin."""
     monkeypatch.delenv("PYTHONPATH")
     monkeypatch.delenv("PYTHONUTF8")
     uv("venv", "--python", empty.interpreter, empty / "env")
     empty.interpreter = empty / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    package = next(dist.glob("*.whl")) if source == "wheel" else f"git+{root.as_uri()}"
-    uv("pip", "install", "-p", empty.interpreter, "-c", root / "requirements.txt", package)
-    assert "_data" in empty.python("-c", "import lib; print(lib.datasets.locate('calm'))").stdout
-    assert "copies in" in empty.ok("lab", "--no-start")
-    assert len(list(empty.folder.glob("my-lectures/*.ipynb"))) == 12
-    subprocess.run(
-        [empty.interpreter.with_name("coursebook"), "init", empty / "course"], check=True
-    )
+
+    def install(*package):
+        uv("pip", "install", "-p", empty.interpreter, "-c", root / "requirements.txt", *package)
+        found = empty.python("-c", "import lib; print(lib.datasets.locate('calm'))")
+        assert "_data" in found.stdout
+        assert "copies in" in empty.ok("lab", "--no-start")
+        return sorted(path.stem for path in empty.folder.glob("my-lectures/*.ipynb"))
+
+    return install
+
+
+def test_an_install_by_git_url_has_the_lectures(root, install):
+    assert len(install(f"git+{root.as_uri()}")) == 12
+
+
+def test_a_wheel_makes_a_course_that_builds_and_that_students_can_install(dist, empty, install):
+    assert len(install(*dist.glob("*.whl"))) == 12
+    home = empty.folder
+    subprocess.run([empty.interpreter.with_name("coursebook"), "init", home / "course"], check=True)
     empty.folder /= "course"
     assert not (empty / "homework").exists() and not list(empty.folder.rglob("master.py"))
-    if source == "git":  # the wheel's test executes them all, so this one keeps one in each part
-        empty.write(
-            "_toc.yml", re.sub(r".*lectures/(0[2-46-9]|12).*\n", "", empty.read("_toc.yml"))
-        )
+    dropped = r"lectures/(?!10)|book/(refresher|from_r|own_data|beyond_linear|datasets)"
+    empty.write("_toc.yml", re.sub(rf".*({dropped}).*\n", "", empty.read("_toc.yml")))
     empty.ok("build")
     assert "Fig. 10.1" in empty.read("_build/html/lectures/10_lasso.html")
     assert len(list(empty.folder.glob("_build/html/_downloads/*/*.zip"))) == 8
+
+    empty.ok("package")
+    (home / "student").mkdir()
+    empty.folder = home / "student"
+    assert install("--reinstall-package=beyond-the-line", home / "course/course.zip") == [
+        "10_lasso"
+    ]
