@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import nbformat
-from nbconvert.preprocessors import TagRemovePreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -69,8 +68,9 @@ def notebook(
     cells[0] += [new_markdown_cell(instructions), new_code_cell("from hints import check")]
     issued = {"assignment": master.name, "id": student, "version": version(data, questions)}
     about = {"kernelspec": twins.KERNEL, "homework": issued}
-    whole = new_notebook(cells=[cell for group in cells for cell in group], metadata=about)
-    shown, _ = TagRemovePreprocessor(remove_cell_tags={SOLUTION, SCORING}).preprocess(whole, {})
+    private = [[SOLUTION], [SCORING]]
+    kept = [cell for group in cells for cell in group if cell.metadata.get("tags") not in private]
+    shown = new_notebook(cells=kept, metadata=about)
     for number, cell in enumerate(shown.cells):
         cell.id, cell.metadata = f"cell-{number}", {}
     return shown
