@@ -1,5 +1,6 @@
 """Bring a new release into an instructor's copy, and keep their edits."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -42,10 +43,27 @@ def merged(yours: bytes, old: bytes, new: bytes) -> tuple[bytes, bool]:
     return done.stdout or new, done.returncode == 0
 
 
+def with_your_names(release: bytes, yours: bytes, old: bytes) -> bytes:
+    """A _config.yml under your title and name. Git would not merge them with a change beside."""
+    for line in re.finditer(rb"^(title|author|copyright):.*(\n[ \t].*)*", yours, re.M):
+        if line[0].rstrip() not in old.splitlines():
+            for theirs in re.findall(rb"^%s:.*" % line[1], release, re.M):
+                release = release.replace(theirs, line[0], 1)
+    return release
+
+
 def is_twin(name: str, files: Files) -> bool:
     """A lecture's .py and its stamp follow from its .md."""
     is_script = name.endswith(".py") and f"{name.removesuffix('.py')}.md" in files
     return name.startswith("lectures/") and (is_script or "/.stamps/" in name)
+
+
+def is_edited(name: str, yours: bytes, old: bytes | None) -> bool:
+    """A build rewrites an earlier lecture's header, which is no edit."""
+    if old and name.startswith("lectures/") and name.endswith(".md"):
+        versions = (twins.parse(each.decode("utf-8-sig"), Path(name)) for each in (yours, old))
+        return len(set(map(twins.stamp, versions))) > 1
+    return yours != old
 
 
 def take(root: Path, name: str, old: bytes | None, new: bytes | None) -> str:
@@ -55,14 +73,16 @@ def take(root: Path, name: str, old: bytes | None, new: bytes | None) -> str:
     if yours == new or (yours is None and old is not None):  # what they deleted stays deleted
         return ""
     how = "Updated"
-    if yours not in (None, old) and not name.startswith(GENERATED):
+    if yours is not None and is_edited(name, yours, old) and not name.startswith(GENERATED):
         if new is None:
             return "Kept, though the release no longer has"
-        new, is_clean = merged(yours or b"", old or b"", new)
+        if name == "_config.yml" and old:
+            old, new = with_your_names(old, yours, old), with_your_names(new, yours, old)
+        new, is_clean = merged(yours, old or b"", new)
         if not is_clean or name.startswith("data/"):  # half of each data set would be nobody's
             saving.write(path.with_name(f"{path.name}.conflict"), new)
             return "Conflict"
-        saving.write(backup := root / "_build" / "before-upgrade" / name, yours or b"")
+        saving.write(backup := root / "_build" / "before-upgrade" / name, yours)
         saving.set_aside(backup, "yours")
         how = "Merged with your edits"
     if new is None:

@@ -53,3 +53,18 @@ def test_a_copy_with_no_memory_needs_the_release_that_it_came_from(course, copy,
         upgrading.upgrade(copy.folder, None, None)
     upgrading.upgrade(copy.folder, None, tmp_path / "old")
     assert "6 * 9" in copy.read(PY)
+
+
+def test_a_new_title_and_a_lost_stamp_line_are_no_conflict(course, copy, tmp_path):
+    old = type(course)(shutil.copytree(course.folder, tmp_path / "old"))
+    (copy / copying.MEMORY).unlink()
+    old.edit(MD, "kernelspec:", "stamp: v0\nkernelspec:")
+    course.edit(MD, "6 * 7", "6 * 9")
+    old.write("_config.yml", "title: Theirs\nauthor: Them\ncopyright: '1'\n")
+    copy.write("_config.yml", "title: Mine\nauthor: Them\ncopyright: '2'\n")
+    course.write("_config.yml", "title: Theirs\nauthor: ''\ncopyright: '1'\nlogo: a.svg\n")
+    assert upgrading.upgrade(copy.folder, None, old.folder) == [
+        "Files that you had not edited, now up to date: 1.",
+        "Merged with your edits: _config.yml",
+    ]
+    assert copy.read("_config.yml") == "title: Mine\nauthor: ''\ncopyright: '2'\nlogo: a.svg\n"

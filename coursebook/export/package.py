@@ -1,11 +1,12 @@
 """The students' zip: this copy of the course, ready to install, with nothing private in it."""
 
+import os
 import re
 from pathlib import Path, PurePosixPath
 
 from .. import PROJECT, CourseError, copying, course, saving
+from ..build import building
 from ..copying import Files
-from . import lab
 
 PRIVATE = re.compile(
     r"(master|generate)\.py|secret|course-records|\.grading|\.env|\.git|.*\.(conflict|kit)"
@@ -51,7 +52,16 @@ def for_students(root: Path) -> Files:
 def write(root: Path, path: Path) -> Path:
     if path.suffix != ".zip":
         raise CourseError("--out must name a .zip file.")
-    lab.refresh(root)
+    if os.environ.get("COURSE_DATA"):
+        raise CourseError("The notebooks need a build on the course's data. Unset COURSE_DATA.")
+    modules = {name for name in copying.released() if name.startswith("lib/")}
+    lacks_modules = (root / "lib").is_dir() and not all((root / name).exists() for name in modules)
+    if lacks_modules and not (root / copying.MEMORY).exists():
+        raise CourseError(
+            "This copy's lib is too old for the program that goes in the zip. "
+            "Run `coursebook upgrade` first."
+        )
+    building.build(root)  # the notebooks quote numbers, which new data or a new lib can change
     program = {part: course.installed() / part for part in PROJECT}
     program["coursebook"] = Path(copying.__file__).parent
     saving.write(path, copying.zipped(copying.read(program) | for_students(root)))
