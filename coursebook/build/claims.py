@@ -15,7 +15,10 @@ for _statement in {statements!r}:
         exec(_statement)
     except Exception:
         print(repr(_statement))"""
-SENTENCE_END = re.compile(r"(?<!et al)[.?!][*\"”)]*(?=\s+[^a-z\s]|\s*$)|\n\s*(?:\n|- |\|)|-->")
+SENTENCE_END = re.compile(
+    r"(?<!et al)[.?!][*\"”)]*(?=\s+[^a-z\s]|\s*$)"  # a full stop
+    r"|\n\s*(?:\n|- |\|)|\n(?= +\w+:\s)|-->"  # a new paragraph, point, row or figure's setting
+)
 LEAD_IN = re.compile(r"^(?s:.*)(?:slide:|caption:|alt:|\n:class:.*|\n#+ )")
 
 
