@@ -60,7 +60,7 @@ class Number:
     seeds. `also` lists the values of other right methods. `mistakes` maps a hint to the value that
     its mistake gives. `defaults` does the same for what a library gives unasked, with no need to
     redraw: such a result gets its hint, or the points where a hint could not tell it from the
-    right one.
+    right one. A default whose results lie on both sides of the answer is named only in feedback.
     """
 
     def __init__(
@@ -86,16 +86,19 @@ class Number:
         reach = buckets(limits)
         near = [right for right in self.key["right"] if set(buckets(right)).intersection(reach)]
         shared = [each for right in near for each in buckets(right) if each in reach]
-        parts = [reach]
-        if shared:
-            ends = [*within(limits, min(shared), max(shared)), *near[0]]
-            self.key["right"].append([min(ends), max(ends)])
-            parts = [range(reach.start, min(shared)), range(max(shared) + 1, reach.stop)]
-        if not any(parts):
+        if not shared:
+            self.key["mistakes"][hint] = within(limits, reach[0], reach[-1])
+            return
+        below, above = range(reach.start, min(shared)), range(max(shared) + 1, reach.stop)
+        if below and above:  # in a check, the gap in this hint would give the answer away
+            self.key.setdefault("afterwards", {})[hint] = limits
+            return
+        ends = [*within(limits, min(shared), max(shared)), *near[0]]
+        self.key["right"].append([min(ends), max(ends)])
+        if part := below or above:
+            self.key["mistakes"][hint] = within(limits, part[0], part[-1])
+        else:
             self.dropped.append(hint)
-        # A hint has one range, so a second range goes under the same words and a space.
-        for words, part in zip((hint, f"{hint} "), filter(None, parts), strict=False):
-            self.key["mistakes"][words] = within(limits, part[0], part[-1])
 
 
 class Names:
@@ -188,7 +191,8 @@ def is_right(key: Key, answer: Plain) -> bool:
 
 
 def hints_for(key: Key, answer: Plain) -> list[str]:
-    return [hint for hint, target in key["mistakes"].items() if matches(key, target, answer)]
+    targets = {} if is_right(key, answer) else key["mistakes"] | key.get("afterwards", {})
+    return [hint for hint, target in targets.items() if matches(key, target, answer)]
 
 
 def buckets(limits: list[float]) -> range:

@@ -43,7 +43,7 @@ def mistakes(grades: list[Grade]) -> Counter[tuple[str, str, str]]:
         for grade in grades
         for question in grade.record.questions
         for mistake in dict.fromkeys(
-            (question["name"][1:], hint.strip(), question.get("section", ""))
+            (question["name"][1:], hint, question.get("section", ""))
             for name, key in question["answers"].items()
             for hint in questions.hints_for(key, grade.result.answers.get(name))
         )

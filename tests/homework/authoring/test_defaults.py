@@ -231,6 +231,8 @@ def test_a_default_is_accepted_or_named_in_the_check_and_in_the_feedback(name, s
             hints["advice"](answer, right | {answer: value}),
             " ".join(questions.hints_for(key, value)),
         ]
+        if words and any(words in hint for hint in key.get("afterwards", {})):
+            del told[0]
         if not questions.is_right(key, value) and not (words and all(words in t for t in told)):
             unexplained.append((answer, words, value, told))
     assert results and not unexplained, unexplained
@@ -243,3 +245,11 @@ def test_a_default_that_overlaps_the_answer_leaves_no_gap(right, width, shift, r
     value = right + shift + where * reach
     assert questions.is_right(key, value) != bool(questions.hints_for(key, value))
     assert questions.confusable(key) == []
+
+
+def test_a_check_says_nothing_of_a_default_on_both_sides_of_the_answer():
+    key = Number(0.4, defaults={"Random folds.": between(0.2, 0.6)}).key
+    hints = {}
+    exec(handouts.hints_file([{"answers": {"r2": key}}]), hints)
+    assert len({hints["advice"]("r2", {"r2": value}) for value in (0.3, 0.4, 0.5)}) == 1
+    assert questions.hints_for(key, 0.402) == ["Random folds."]
