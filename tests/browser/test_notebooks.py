@@ -34,7 +34,7 @@ def test_a_lecture_has_its_code_and_room_to_work_and_shows_no_answer(root, site,
     assert len(places) == len(rendered.article(site, lecture).select(".exercise"))
     assert len(places) == text.count("<b>Solution</b>")
     for room, solution in (kept.cells[n + 1 : n + 3] for n in places):
-        assert re.search("your (code|answer)", room.source)
+        assert re.search("your code|start typing", room.source)
         assert markdown.FOLDED.fullmatch(solution.source)
 
 
