@@ -1,11 +1,11 @@
 """An instructor's editable copy of the course, which remembers the release that it came from."""
 
-import io
 import zipfile
 from pathlib import Path
 
 from . import COURSE, CourseError, course, saving
 from .homework.authoring import masters
+from .homework.handout import handouts
 
 Files = dict[str, bytes]  # by their path in a course
 LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store", "_data", "_course"}
@@ -42,12 +42,7 @@ def masters_in(homework: Path) -> Files:
 
 
 def zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, contents in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)  # with no date, so the bytes depend on the files alone
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, contents, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    return handouts.bundle(dict(sorted(files.items())), zipfile.ZIP_DEFLATED)
 
 
 def releases(homework: Path | None) -> dict[str, Files]:

@@ -1,20 +1,29 @@
 """Write files so that an interruption loses nothing, and private ones stay out of git."""
 
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the file's place all at once if nothing goes wrong."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write(path: Path, contents: str | bytes) -> None:
     """Replace a file all at once."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    with replacing(path) as draft:
         draft.write_bytes(
             contents.encode(errors="replace") if isinstance(contents, str) else contents
         )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def private_folder(folder: Path) -> Path:

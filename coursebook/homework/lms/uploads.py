@@ -4,7 +4,6 @@ import codecs
 import html
 import io
 import re
-import uuid
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -156,21 +155,17 @@ def feedback_name(each: Returned, system: str, sent: dict[str, Upload], listed: 
 
 def write_zip(path: Path, pages: dict[str, Returned]) -> None:
     """Canvas shows feedback under the submitted file's name, so it must open as that kind."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, each in pages.items():
-                if (suffix := PurePosixPath(name).suffix.lower()) == ".zip":
-                    with zipfile.ZipFile(inner := io.BytesIO(), "w") as wrapper:
-                        wrapper.writestr("feedback.html", each.feedback(".html"))
-                    archive.writestr(name, inner.getvalue())
-                else:
-                    archive.writestr(
-                        name, each.feedback(".html" if suffix == ".html" else ".ipynb")
-                    )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        saving.replacing(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name, each in pages.items():
+            if (suffix := PurePosixPath(name).suffix.lower()) == ".zip":
+                with zipfile.ZipFile(inner := io.BytesIO(), "w") as wrapper:
+                    wrapper.writestr("feedback.html", each.feedback(".html"))
+                archive.writestr(name, inner.getvalue())
+            else:
+                archive.writestr(name, each.feedback(suffix))
 
 
 def write(
